@@ -5,7 +5,7 @@
 
   <groupId>io.sluice</groupId>
   <artifactId>sluice-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Sluice</name>
   <description>A bounded I/O reactor for the JVM whose backends can be swapped under live connections.</description>

@@ -1,7 +1,7 @@
 package io.sluice.api;
 
+import io.sluice.internal.Providers;
 import io.sluice.spi.PoolProvider;
-import io.sluice.spi.Providers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package io.sluice.api;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.sluice.api;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.BackendNames;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.BackendNames;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.sluice.api;
 
-import io.sluice.spi.Providers;
+import io.sluice.internal.Providers;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 

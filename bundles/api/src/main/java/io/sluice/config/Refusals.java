@@ -1,6 +1,6 @@
 package io.sluice.config;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;

@@ -1,6 +1,7 @@
 package io.sluice.spi;
 
 import io.sluice.api.IoBuffer;
+import io.sluice.internal.Arguments;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.ToLongFunction;

@@ -3,6 +3,7 @@ package io.sluice.spi;
 import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.internal.Arguments;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package io.sluice.spi;
 
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
+import io.sluice.internal.Arguments;
 import java.util.Locale;
 
 /**

@@ -1,6 +1,7 @@
 package io.sluice.spi;
 
 import io.sluice.api.Handles;
+import io.sluice.internal.Arguments;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -14,7 +15,7 @@ public interface Platform extends Handles {
     boolean isCurrent();
 
     /**
-     * Returns one of the further interfaces in this package that this system implements, or throws {@code
+     * Returns one of the interfaces in {@code io.sluice.platform} that this system implements, or throws {@code
      * reactor.unsupported_platform}.
      */
     <T> T facet(Class<T> type);

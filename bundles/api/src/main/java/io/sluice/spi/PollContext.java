@@ -1,6 +1,7 @@
 package io.sluice.spi;
 
 import io.sluice.api.OperationContext;
+import io.sluice.internal.Log;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.Charset;

@@ -3,7 +3,7 @@ package io.sluice.blocking;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.PoolStatus;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

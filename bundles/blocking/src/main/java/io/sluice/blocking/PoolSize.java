@@ -1,7 +1,7 @@
 package io.sluice.blocking;
 
 import io.sluice.config.Config;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.List;
 
 /** The two numbers that fix a pool. */

@@ -1,7 +1,7 @@
 package io.sluice.blocking;
 
 import io.sluice.api.BlockingPool;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.PoolProvider;
 import java.util.function.Supplier;
 

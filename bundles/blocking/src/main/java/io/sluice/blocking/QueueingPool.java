@@ -3,7 +3,7 @@ package io.sluice.blocking;
 import io.sluice.api.BlockingPool;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

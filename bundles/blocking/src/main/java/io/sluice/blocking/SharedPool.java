@@ -2,8 +2,8 @@ package io.sluice.blocking;
 
 import io.sluice.api.PoolStatus;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sluice.blocking;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 

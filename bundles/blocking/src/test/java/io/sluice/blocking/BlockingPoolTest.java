@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.BlockingPool;
 import io.sluice.api.PoolStatus;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.PoolStatus;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.api.Reactor;
 import io.sluice.api.Reactors;
 import io.sluice.console.jmx.StatusMXBean;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import io.sluice.api.Interest;
 import io.sluice.api.OperationKind;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.NativeHandle;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;

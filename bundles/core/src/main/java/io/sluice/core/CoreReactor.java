@@ -16,7 +16,7 @@ import io.sluice.api.Reactor;
 import io.sluice.api.ReactorStatus;
 import io.sluice.api.Registration;
 import io.sluice.api.RegistrationStatus;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.NativeHandle;
 import java.net.SocketAddress;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.sluice.core;
 
-import io.sluice.spi.Slots;
+import io.sluice.internal.Slots;
 import java.util.Objects;
 
 /**

@@ -1,7 +1,7 @@
 package io.sluice.core;
 
 import io.sluice.api.IoBuffer;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.DirectBuffer;
 import java.util.Arrays;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package io.sluice.core;
 
 import io.sluice.api.OperationKind;
-import io.sluice.spi.Slots;
+import io.sluice.internal.Slots;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -6,7 +6,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.Event;
 import io.sluice.api.OperationKind;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 

@@ -1,6 +1,6 @@
 package io.sluice.core;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import org.jspecify.annotations.Nullable;
 
 /** Which thread may drive a reactor. Safe from any thread. */

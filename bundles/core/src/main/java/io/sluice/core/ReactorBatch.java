@@ -2,8 +2,8 @@ package io.sluice.core;
 
 import io.sluice.api.Event;
 import io.sluice.api.EventBatch;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Slots;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Slots;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;

@@ -7,7 +7,7 @@ import io.sluice.api.OperationKind;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Registration;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 

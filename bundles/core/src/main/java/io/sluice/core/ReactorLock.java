@@ -1,6 +1,6 @@
 package io.sluice.core;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -9,8 +9,8 @@ import io.sluice.api.ReactorSettings;
 import io.sluice.api.ReactorStatus;
 import io.sluice.api.Reactors;
 import io.sluice.api.RegistrationStatus;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.BackendNames;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.BackendNames;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package io.sluice.core;
 
 import io.sluice.api.Interest;
 import io.sluice.api.Registration;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Slots;
 import io.sluice.spi.NativeHandle;
-import io.sluice.spi.Slots;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;

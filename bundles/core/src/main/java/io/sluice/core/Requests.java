@@ -7,7 +7,7 @@ import io.sluice.api.IoBuffer;
 import io.sluice.api.OperationKind;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Registration;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.DirectBufferPool;
 import java.net.SocketAddress;

@@ -1,9 +1,9 @@
 package io.sluice.core;
 
+import io.sluice.internal.Providers;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Platform;
 import io.sluice.spi.PoolProvider;
-import io.sluice.spi.Providers;
 
 /** The reactors of a program with no container. It finds everything through {@link java.util.ServiceLoader}. */
 public final class StandaloneReactors extends ReactorScope {

@@ -1,6 +1,6 @@
 package io.sluice.core;
 
-import io.sluice.spi.Slots;
+import io.sluice.internal.Slots;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's timers. Only the owner thread touches them, so they need no lock, and a swap does not affect them. */

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import io.sluice.api.Capabilities;
 import io.sluice.api.Reactor;
 import io.sluice.api.ReactorSettings;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

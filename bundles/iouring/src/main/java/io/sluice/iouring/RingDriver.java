@@ -1,9 +1,9 @@
 package io.sluice.iouring;
 
+import io.sluice.internal.Slots;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
 import io.sluice.spi.Operation;
-import io.sluice.spi.Slots;
 import io.sluice.spi.Target;
 import java.util.List;
 import java.util.Objects;

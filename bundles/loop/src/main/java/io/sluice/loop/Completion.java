@@ -1,7 +1,7 @@
 package io.sluice.loop;
 
 import io.sluice.api.Event;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** The attachment to give with an operation on {@link EventLoop#reactor}; the loop hands it the operation's event. */

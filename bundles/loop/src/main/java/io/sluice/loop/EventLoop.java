@@ -6,7 +6,7 @@ import io.sluice.api.Interest;
 import io.sluice.api.OperationContext;
 import io.sluice.api.Reactor;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

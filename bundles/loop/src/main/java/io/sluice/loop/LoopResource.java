@@ -1,7 +1,7 @@
 package io.sluice.loop;
 
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**

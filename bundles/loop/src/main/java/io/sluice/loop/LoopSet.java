@@ -3,7 +3,7 @@ package io.sluice.loop;
 import io.sluice.api.ReactorException;
 import io.sluice.api.ReactorSettings;
 import io.sluice.api.Reactors;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.sluice.loop;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,6 @@
 package io.sluice.loop;
 
-import io.sluice.spi.Slots;
+import io.sluice.internal.Slots;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.sluice.loop;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.sluice.loop;
 
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 
 /**
  * Identifies a timer from {@link EventLoop#registerTimer}, and can start it again. Safe from any thread; a call from

@@ -1,6 +1,6 @@
 package io.sluice.loop;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package io.sluice.posix;
 
 import static io.sluice.posix.NativeAccess.result;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.Operation;
 import java.util.Set;
 

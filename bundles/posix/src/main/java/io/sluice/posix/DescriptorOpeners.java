@@ -3,7 +3,7 @@ package io.sluice.posix;
 import static io.sluice.posix.NativeAccess.result;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.PosixOpeners;
+import io.sluice.platform.PosixOpeners;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package io.sluice.posix;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.PosixOpeners.InotifyRecord;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.PosixOpeners.InotifyRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

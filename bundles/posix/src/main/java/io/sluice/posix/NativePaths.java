@@ -2,7 +2,7 @@ package io.sluice.posix;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.net.URLDecoder;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

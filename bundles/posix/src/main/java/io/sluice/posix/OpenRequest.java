@@ -10,8 +10,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.OpenOptions;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.OpenOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;

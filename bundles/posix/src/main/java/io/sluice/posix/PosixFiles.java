@@ -3,7 +3,7 @@ package io.sluice.posix;
 import static io.sluice.posix.NativeAccess.result;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.FileCalls;
+import io.sluice.platform.FileCalls;
 import java.io.IOException;
 
 /** The length, offset and mode of an open file. */

@@ -4,8 +4,8 @@ import static io.sluice.posix.NativeAccess.result;
 
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.sluice.posix;
 
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.Processes;
+import io.sluice.platform.Processes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

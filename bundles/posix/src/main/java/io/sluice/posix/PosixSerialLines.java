@@ -4,11 +4,11 @@ import static io.sluice.posix.NativeAccess.result;
 
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
+import io.sluice.internal.Providers;
+import io.sluice.platform.SerialLines;
 import io.sluice.spi.PoolProvider;
-import io.sluice.spi.Providers;
-import io.sluice.spi.SerialLines;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;

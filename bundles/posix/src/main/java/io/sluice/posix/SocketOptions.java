@@ -15,7 +15,7 @@ import static java.net.StandardSocketOptions.TCP_NODELAY;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;

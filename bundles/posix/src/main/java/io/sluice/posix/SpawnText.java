@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Processes.Launch;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.Processes.Launch;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

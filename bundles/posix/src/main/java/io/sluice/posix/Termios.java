@@ -1,7 +1,7 @@
 package io.sluice.posix;
 
-import io.sluice.spi.SerialLines.Mode;
-import io.sluice.spi.SerialLines.Parity;
+import io.sluice.platform.SerialLines.Mode;
+import io.sluice.platform.SerialLines.Parity;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

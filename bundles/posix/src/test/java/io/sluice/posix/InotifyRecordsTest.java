@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.sluice.api.ReactorException;
-import io.sluice.spi.PosixOpeners.InotifyRecord;
+import io.sluice.platform.PosixOpeners.InotifyRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.sluice.posix;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.spi.SerialLines.Mode;
-import io.sluice.spi.SerialLines.Parity;
+import io.sluice.platform.SerialLines.Mode;
+import io.sluice.platform.SerialLines.Parity;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.SerialLines.Line;
+import io.sluice.platform.SerialLines.Line;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.sluice.streams;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.Timer;
 import io.sluice.loop.Waker;
-import io.sluice.spi.Arguments;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import io.sluice.api.Event;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.loop.EventLoop;
-import io.sluice.spi.Processes;
+import io.sluice.platform.Processes;
 import java.io.IOException;
 
 /**

@@ -1,9 +1,9 @@
 package io.sluice.streams;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Processes.Launch;
-import io.sluice.spi.Processes.Window;
-import io.sluice.spi.Processes.Wiring;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.Processes.Launch;
+import io.sluice.platform.Processes.Window;
+import io.sluice.platform.Processes.Wiring;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.sluice.streams;
 
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package io.sluice.streams;
 import io.sluice.api.BufferPool;
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package io.sluice.streams;
 import io.sluice.api.BufferPool;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.DirectBufferPool;
 import org.jspecify.annotations.Nullable;
 

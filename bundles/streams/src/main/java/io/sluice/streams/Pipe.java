@@ -1,8 +1,8 @@
 package io.sluice.streams;
 
 import io.sluice.api.HandlePair;
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.spi.Arguments;
 import java.io.Closeable;
 import java.io.IOException;
 

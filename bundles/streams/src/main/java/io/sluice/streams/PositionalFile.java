@@ -2,8 +2,8 @@ package io.sluice.streams;
 
 import io.sluice.api.Handles;
 import io.sluice.api.OwnedHandle;
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.spi.Arguments;
 import java.io.IOException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.sluice.streams;
 
 import io.sluice.api.IoBuffer;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

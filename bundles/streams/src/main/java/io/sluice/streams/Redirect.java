@@ -1,6 +1,6 @@
 package io.sluice.streams;
 
-import io.sluice.spi.Processes.Wiring;
+import io.sluice.platform.Processes.Wiring;
 
 /** Where one of a child's standard streams leads. */
 public enum Redirect {

@@ -1,7 +1,7 @@
 package io.sluice.streams;
 
-import io.sluice.spi.Arguments;
-import io.sluice.spi.SerialLines;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.SerialLines;
 
 /**
  * How a {@link SerialPort} sends and receives characters. A number outside its range is {@code reactor.limit}.

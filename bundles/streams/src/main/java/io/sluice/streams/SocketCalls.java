@@ -2,7 +2,7 @@ package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Sockets;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;

@@ -2,8 +2,8 @@ package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Sockets;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.StandardProtocolFamily;

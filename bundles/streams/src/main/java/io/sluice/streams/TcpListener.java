@@ -1,7 +1,7 @@
 package io.sluice.streams;
 
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.spi.Arguments;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package io.sluice.streams;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.time.Duration;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;

@@ -1,6 +1,6 @@
 package io.sluice.streams;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.function.Consumer;

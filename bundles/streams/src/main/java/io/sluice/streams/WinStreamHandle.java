@@ -1,10 +1,10 @@
 package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.spi.Arguments;
+import io.sluice.platform.WindowsObjects;
 import io.sluice.spi.Platform;
-import io.sluice.spi.WindowsObjects;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;

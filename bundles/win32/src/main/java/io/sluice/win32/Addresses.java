@@ -1,6 +1,6 @@
 package io.sluice.win32;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;

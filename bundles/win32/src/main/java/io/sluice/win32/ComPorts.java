@@ -3,7 +3,7 @@ package io.sluice.win32;
 import static io.sluice.win32.NativeAccess.errorOf;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.SerialLines;
+import io.sluice.platform.SerialLines;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;

@@ -2,8 +2,8 @@ package io.sluice.win32;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Processes.Launch;
+import io.sluice.internal.Arguments;
+import io.sluice.platform.Processes.Launch;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -1,7 +1,7 @@
 package io.sluice.win32;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.win32.WinHandle.Mode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

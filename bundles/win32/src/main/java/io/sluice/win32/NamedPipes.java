@@ -5,7 +5,7 @@ import static io.sluice.win32.NativeAccess.handleOf;
 import io.sluice.api.HandlePair;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import java.util.UUID;
 import java.util.regex.Pattern;

@@ -1,10 +1,10 @@
 package io.sluice.win32;
 
 import io.sluice.api.ReactorException;
+import io.sluice.internal.Slots;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
 import io.sluice.spi.Operation;
-import io.sluice.spi.Slots;
 import io.sluice.spi.Target;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package io.sluice.win32;
 
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

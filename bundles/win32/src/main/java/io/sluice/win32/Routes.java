@@ -1,6 +1,6 @@
 package io.sluice.win32;
 
-import io.sluice.spi.Slots;
+import io.sluice.internal.Slots;
 import io.sluice.spi.Target;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,6 +1,6 @@
 package io.sluice.win32;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**

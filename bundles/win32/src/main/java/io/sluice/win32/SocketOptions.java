@@ -3,7 +3,7 @@ package io.sluice.win32;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;

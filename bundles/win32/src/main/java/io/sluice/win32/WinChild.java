@@ -5,7 +5,7 @@ import static io.sluice.win32.NativeAccess.errorOf;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactor;
 import io.sluice.api.Registration;
-import io.sluice.spi.Processes;
+import io.sluice.platform.Processes;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.sluice.win32;
 import static io.sluice.win32.NativeAccess.errorOf;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.FileCalls;
+import io.sluice.platform.FileCalls;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

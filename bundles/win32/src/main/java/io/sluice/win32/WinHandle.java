@@ -5,7 +5,7 @@ import io.sluice.api.OperationKind;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Arguments;
+import io.sluice.internal.Arguments;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package io.sluice.win32;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.spi.Processes;
+import io.sluice.platform.Processes;
 import java.io.IOException;
 
 /** Starts child processes. It holds no state. */

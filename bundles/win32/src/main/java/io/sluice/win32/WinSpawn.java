@@ -8,7 +8,7 @@ import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import io.sluice.api.HandlePair;
 import io.sluice.api.OwnedHandle;
-import io.sluice.spi.Processes.Launch;
+import io.sluice.platform.Processes.Launch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.sluice.win32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.spi.Processes.Launch;
+import io.sluice.platform.Processes.Launch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

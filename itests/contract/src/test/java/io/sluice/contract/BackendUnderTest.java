@@ -4,9 +4,9 @@ import io.sluice.api.Capabilities;
 import io.sluice.api.Handles;
 import io.sluice.api.Reactor;
 import io.sluice.api.Reactors;
+import io.sluice.internal.BackendNames;
+import io.sluice.internal.Providers;
 import io.sluice.spi.Backend;
-import io.sluice.spi.BackendNames;
-import io.sluice.spi.Providers;
 
 /** The backend that the system property {@code sluice.backend} names. If it is inactive, tests fail; none skips. */
 public final class BackendUnderTest {

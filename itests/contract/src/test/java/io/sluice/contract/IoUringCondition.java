@@ -1,7 +1,7 @@
 package io.sluice.contract;
 
+import io.sluice.internal.BackendNames;
 import io.sluice.itests.support.KernelRing;
-import io.sluice.spi.BackendNames;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;

@@ -11,11 +11,11 @@ import static io.sluice.kqueue.Flavor.EV_RECEIPT;
 import static io.sluice.kqueue.Flavor.MACOSX_EVFILT_EXCEPT;
 import static io.sluice.kqueue.Host.MEMORY;
 
+import io.sluice.internal.Slots;
 import io.sluice.posix.Abi;
 import io.sluice.posix.Descriptors;
 import io.sluice.posix.Linux;
 import io.sluice.posix.NativeBlock;
-import io.sluice.spi.Slots;
 import java.util.ArrayDeque;
 
 /**

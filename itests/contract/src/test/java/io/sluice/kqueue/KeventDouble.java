@@ -2,9 +2,9 @@ package io.sluice.kqueue;
 
 import static io.sluice.kqueue.Host.MEMORY;
 
+import io.sluice.internal.Slots;
 import io.sluice.posix.Abi;
 import io.sluice.posix.Kqueues;
-import io.sluice.spi.Slots;
 import java.util.Locale;
 
 /**

@@ -9,7 +9,7 @@ import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.api.ReactorService;
 import io.sluice.api.Reactors;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import io.sluice.streams.HandleHolder;
 import io.sluice.stress.Abuse.Demand;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.sluice.api.BackendStatus;
 import io.sluice.config.Refusals;
 import io.sluice.console.jmx.LoopInfo;
 import io.sluice.console.jmx.ReactorInfo;
-import io.sluice.spi.BackendNames;
+import io.sluice.internal.BackendNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -8,8 +8,8 @@ import static org.osgi.resource.Namespace.RESOLUTION_MANDATORY;
 
 import io.sluice.api.BackendStatus;
 import io.sluice.api.ReactorService;
+import io.sluice.internal.BackendNames;
 import io.sluice.spi.Backend;
-import io.sluice.spi.BackendNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.osgi.service.component.runtime.dto.ComponentConfigurationDTO.F
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.Reactors;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,6 +1,6 @@
 package io.sluice.core.osgi;
 
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;

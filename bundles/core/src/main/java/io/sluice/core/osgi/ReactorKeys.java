@@ -2,8 +2,8 @@ package io.sluice.core.osgi;
 
 import io.sluice.api.ReactorSettings;
 import io.sluice.config.Config;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.BackendNames;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.BackendNames;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;

@@ -6,7 +6,7 @@ import io.sluice.api.BackendStatus;
 import io.sluice.api.Reactors;
 import io.sluice.core.Engine;
 import io.sluice.core.ReactorScope;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;

@@ -1,8 +1,8 @@
 package io.sluice.loop.internal;
 
+import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
-import io.sluice.spi.Arguments;
 import java.util.List;
 import org.osgi.service.component.ComponentContext;
 import org.osgi.service.component.annotations.Activate;

@@ -2,9 +2,9 @@ package io.sluice.loop.internal;
 
 import io.sluice.api.ReactorException;
 import io.sluice.api.Reactors;
+import io.sluice.internal.Arguments;
+import io.sluice.internal.Log;
 import io.sluice.loop.EventLoopGroup;
-import io.sluice.spi.Arguments;
-import io.sluice.spi.Log;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package io.sluice.contract.streams;
 import static io.sluice.contract.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.Log;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.loop.LoopStatus;
-import io.sluice.spi.Log;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.time.Duration;

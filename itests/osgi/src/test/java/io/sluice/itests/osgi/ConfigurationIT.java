@@ -11,7 +11,7 @@ import io.sluice.api.ReactorSettings;
 import io.sluice.api.ReactorStatus;
 import io.sluice.api.Reactors;
 import io.sluice.config.Refusals;
-import io.sluice.spi.Log;
+import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

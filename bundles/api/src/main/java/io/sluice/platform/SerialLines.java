@@ -1,6 +1,7 @@
-package io.sluice.spi;
+package io.sluice.platform;
 
 import io.sluice.api.OwnedHandle;
+import io.sluice.spi.Platform;
 import java.io.IOException;
 import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;

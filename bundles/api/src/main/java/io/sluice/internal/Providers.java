@@ -1,4 +1,4 @@
-package io.sluice.spi;
+package io.sluice.internal;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;

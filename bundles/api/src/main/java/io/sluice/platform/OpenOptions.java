@@ -1,9 +1,10 @@
-package io.sluice.spi;
+package io.sluice.platform;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.FileOption;
 import io.sluice.api.Handles;
 import io.sluice.api.ReactorException;
+import io.sluice.internal.Arguments;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;

@@ -1,4 +1,4 @@
-package io.sluice.spi;
+package io.sluice.platform;
 
 import io.sluice.api.OwnedHandle;
 import java.io.IOException;

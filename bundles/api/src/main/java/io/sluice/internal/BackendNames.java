@@ -1,4 +1,4 @@
-package io.sluice.spi;
+package io.sluice.internal;
 
 import java.util.List;
 import java.util.Locale;

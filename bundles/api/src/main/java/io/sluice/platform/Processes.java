@@ -1,8 +1,9 @@
-package io.sluice.spi;
+package io.sluice.platform;
 
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactor;
 import io.sluice.api.Registration;
+import io.sluice.spi.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

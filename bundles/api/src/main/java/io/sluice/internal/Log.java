@@ -1,4 +1,4 @@
-package io.sluice.spi;
+package io.sluice.internal;
 
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;

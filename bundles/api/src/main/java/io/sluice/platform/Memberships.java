@@ -1,5 +1,6 @@
-package io.sluice.spi;
+package io.sluice.platform;
 
+import io.sluice.internal.Arguments;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;

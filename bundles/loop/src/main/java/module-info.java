@@ -9,4 +9,6 @@ module io.sluice.loop {
     requires static osgi.core;
 
     exports io.sluice.loop;
+    exports io.sluice.loop.memory to
+            io.sluice.streams;
 }

@@ -1,6 +1,7 @@
 package io.sluice.api;
 
 import io.sluice.spi.DirectBufferPool;
+import io.sluice.spi.FixedBufferPool;
 
 /**
  * A bounded set of equal buffers, allocated as they are first needed. A read that names a pool takes a buffer only when
@@ -10,7 +11,7 @@ public sealed interface BufferPool permits DirectBufferPool {
 
     /** Creates a pool of at most {@code capacity} buffers of {@code bufferBytes} each. */
     static BufferPool create(int bufferBytes, int capacity) {
-        return new DirectBufferPool(bufferBytes, capacity);
+        return new FixedBufferPool(bufferBytes, capacity);
     }
 
     /** Takes an empty buffer, which the caller must {@link IoBuffer#release}; {@code reactor.limit} if none is left. */

@@ -35,7 +35,7 @@ public sealed interface IoBuffer permits DirectBuffer {
     /** Returns how many bytes can be added. */
     int room();
 
-    /** Tells whether an operation has the buffer. */
+    /** Tells whether an operation, or a stream's call, has the buffer. */
     boolean isLent();
 
     /** Adds all of {@code bytes}, or throws {@code reactor.limit} if there is no room for them. */

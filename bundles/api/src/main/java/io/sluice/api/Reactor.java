@@ -98,6 +98,9 @@ public interface Reactor extends AutoCloseable {
      */
     long read(Registration registration, BufferPool pool, @Nullable Object attachment);
 
+    /** Reads into a buffer of the pool, and takes no more than {@code maxBytes} from the handle. */
+    long read(Registration registration, BufferPool pool, int maxBytes, @Nullable Object attachment);
+
     /** Writes some of the buffer's bytes, and removes those from it. An empty buffer gives a result of 0. */
     long write(Registration registration, IoBuffer buffer, @Nullable Object attachment);
 
@@ -157,6 +160,12 @@ public interface Reactor extends AutoCloseable {
 
     /** Starts a timer whose event carries an object. A token is cheaper when very many timers are pending. */
     long scheduleAt(long deadlineNanos, Object attachment);
+
+    /**
+     * Starts a timer that takes none from the capacity, for the deadline of something that is bounded in another way and
+     * must not fail for lack of room. Past 2,097,152 of them it throws {@code reactor.limit}.
+     */
+    long scheduleDeadline(long deadlineNanos, Object attachment);
 
     /** Starts a timer that fires after a delay. */
     long scheduleAfter(Duration delay, long token);

@@ -1,6 +1,7 @@
 package io.sluice.api;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A snapshot of one registration.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param pending the operations on it whose event has not been returned yet
  * @param results how many of those have ended, and wait only for the owner to poll
  * @param closing whether it has been deregistered and waits for a last result
+ * @param name the peer, address or path that the handle leads to, where that is known
  */
 public record RegistrationStatus(
         long id,
@@ -20,7 +22,8 @@ public record RegistrationStatus(
         Interest interest,
         List<OperationKind> pending,
         int results,
-        boolean closing) {
+        boolean closing,
+        Optional<String> name) {
 
     /** Copies the list. */
     public RegistrationStatus {

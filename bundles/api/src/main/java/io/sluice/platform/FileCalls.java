@@ -20,6 +20,9 @@ public interface FileCalls {
     /** Sets that offset. */
     void seek(OwnedHandle file, long position) throws IOException;
 
+    /** Closes a file that the caller owns, and throws an error that the file system has kept until now. */
+    void close(OwnedHandle file) throws IOException;
+
     /** Tells whether every write goes to the end of the file, whatever position it names. */
     boolean isAppending(OwnedHandle file);
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * CALLER    release   RELEASED
  * RELEASED  reuse     CALLER
  * </pre>
+ *
+ * <p>Apart from that, a stream {@link #reserve}s a buffer for the whole of a call, which may wait and may take several
+ * operations. A reserved buffer refuses its user as a lent one does, and can still be lent.
  */
 public final class DirectBuffer implements IoBuffer {
     static final int MAX_BYTES = 1 << 30;
@@ -35,6 +38,7 @@ public final class DirectBuffer implements IoBuffer {
     private int start;
     private int end;
     private byte state = CALLER;
+    private boolean reserved;
 
     // The pool's: this buffer's number and, while it is on the stack, that of the one below and the stack's height.
     int number;
@@ -88,13 +92,49 @@ public final class DirectBuffer implements IoBuffer {
 
     /** Takes the buffer from the caller, or throws {@code reactor.invalid}. */
     public void lend() {
-        checkOwned();
+        if (state != CALLER) {
+            checkOwned();
+        }
         state = LENT;
     }
 
-    /** Gives the buffer back to the caller. */
-    public void reclaim() {
+    /** Ends a loan, in which {@code added} bytes came in and {@code removed} went out. */
+    public void reclaim(int added, int removed) {
         state = CALLER;
+        end += added;
+        skip(removed);
+    }
+
+    /** Takes the buffer from its user until {@link #unreserve}, and returns false if it is not the user's to give. */
+    public boolean reserve() {
+        boolean free = state == CALLER && !reserved;
+        if (free) {
+            reserved = true;
+        }
+        return free;
+    }
+
+    /** Ends a reservation. */
+    public void unreserve() {
+        reserved = false;
+    }
+
+    /** Like {@link #fillFrom}, for whoever has reserved the buffer. */
+    public int append(ByteBuffer source) {
+        int count = Math.min(capacity - end, source.remaining());
+        memory.put(end, source, source.position(), count);
+        source.position(source.position() + count);
+        end += count;
+        return count;
+    }
+
+    /** Like {@link #consume}, for whoever has reserved the buffer. */
+    public void skip(int count) {
+        start += Math.min(count, end - start);
+        if (count > 0 && start == end) {
+            start = 0;
+            end = 0;
+        }
     }
 
     void reuse() {
@@ -120,7 +160,7 @@ public final class DirectBuffer implements IoBuffer {
 
     @Override
     public boolean isLent() {
-        return state == LENT;
+        return state == LENT || reserved;
     }
 
     @Override
@@ -132,11 +172,8 @@ public final class DirectBuffer implements IoBuffer {
 
     @Override
     public int fillFrom(ByteBuffer source) {
-        int count = Math.min(room(), Arguments.present(source, "source").remaining());
-        memory.put(end, source, source.position(), count);
-        source.position(source.position() + count);
-        produce(count);
-        return count;
+        checkOwned();
+        return append(Arguments.present(source, "source"));
     }
 
     @Override
@@ -212,11 +249,12 @@ public final class DirectBuffer implements IoBuffer {
         return view.limit(to).position(from).order(ByteOrder.BIG_ENDIAN);
     }
 
-    private void checkOwned() {
-        if (state != CALLER) {
+    /** Throws {@code reactor.invalid} unless the buffer is its user's. */
+    public void checkOwned() {
+        if (state != CALLER || reserved) {
             throw Arguments.invalid(
-                    state == LENT
-                            ? "the buffer is lent to an operation; wait for that operation's event"
+                    isLent()
+                            ? "the buffer is lent to an operation or a call; wait until that has ended"
                             : "the buffer was released");
         }
     }

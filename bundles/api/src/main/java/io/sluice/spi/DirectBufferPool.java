@@ -1,118 +1,30 @@
 package io.sluice.spi;
 
 import io.sluice.api.BufferPool;
-import io.sluice.api.ErrorCode;
-import io.sluice.api.ReactorException;
-import io.sluice.internal.Arguments;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one kind of {@link BufferPool}: a stack, so that the buffer taken is the one most likely to be in cache. Buffers
- * are linked by number, from 1, so taking or returning one is a single atomic update that stores no reference.
- */
-public final class DirectBufferPool implements BufferPool {
-    private static final int NONE = 0;
-    private static final long NUMBER_MASK = (1 << 21) - 1;
+/** A {@link BufferPool} with the calls that drivers need. Safe from any thread. */
+public abstract non-sealed class DirectBufferPool implements BufferPool {
+    /** For Sluice's own pools. */
+    protected DirectBufferPool() {}
 
-    private final int bufferBytes;
-    private final int capacity;
-
-    /** The top buffer's number, under a count of changes: the same buffer can be on top again with another below it. */
-    private final AtomicLong top = new AtomicLong(NONE);
-
-    private volatile DirectBuffer[] byNumber = new DirectBuffer[16];
-    private volatile int allocated;
-
-    /** Creates a pool that has allocated nothing yet. */
-    public DirectBufferPool(int bufferBytes, int capacity) {
-        this.bufferBytes = Arguments.range(bufferBytes, 1, DirectBuffer.MAX_BYTES, "bufferBytes");
-        this.capacity = Arguments.capacity(capacity);
-    }
-
-    /** Takes a buffer, or returns null if all are out. Throws {@code reactor.limit} if direct memory is used up. */
-    public @Nullable DirectBuffer poll() {
-        DirectBuffer buffer = pop();
-        return buffer != null ? buffer : allocate();
-    }
+    /** Takes a buffer, or returns null if none is left. It may throw {@code reactor.limit} if direct memory is used up. */
+    public abstract @Nullable DirectBuffer poll();
 
     @Override
-    public DirectBuffer take() {
-        DirectBuffer buffer = poll();
-        if (buffer == null) {
-            throw new ReactorException(
-                    ErrorCode.LIMIT,
-                    "all " + capacity + " buffers of the pool are in use; release some or use a larger pool");
-        }
+    public abstract DirectBuffer take();
+
+    /** Takes back a buffer that was released. */
+    protected abstract void put(DirectBuffer buffer);
+
+    /** Allocates a buffer that returns to this pool, or throws {@code reactor.limit}. */
+    protected final DirectBuffer newBuffer(int alignment) {
+        return DirectBuffer.allocate(bufferBytes(), alignment, this);
+    }
+
+    /** Makes a released buffer its next taker's. */
+    protected static DirectBuffer reuse(DirectBuffer buffer) {
+        buffer.reuse();
         return buffer;
-    }
-
-    void put(DirectBuffer buffer) {
-        long seen;
-        do {
-            seen = top.get();
-            buffer.below = number(seen);
-            buffer.height = height(seen) + 1;
-        } while (!top.compareAndSet(seen, replaced(seen, buffer.number)));
-    }
-
-    @Override
-    public int bufferBytes() {
-        return bufferBytes;
-    }
-
-    @Override
-    public int capacity() {
-        return capacity;
-    }
-
-    @Override
-    public int taken() {
-        while (true) {
-            long seen = top.get();
-            int taken = allocated - height(seen);
-            if (top.compareAndSet(seen, seen)) {
-                return taken;
-            }
-        }
-    }
-
-    private @Nullable DirectBuffer pop() {
-        for (long seen = top.get(); number(seen) != NONE; seen = top.get()) {
-            DirectBuffer buffer = byNumber[number(seen)];
-            if (top.compareAndSet(seen, replaced(seen, buffer.below))) {
-                buffer.reuse();
-                return buffer;
-            }
-        }
-        return null;
-    }
-
-    private synchronized @Nullable DirectBuffer allocate() {
-        int number = allocated + 1;
-        if (number > capacity) {
-            // Another thread may have returned one buffer and allocated the last since the stack was found empty.
-            return pop();
-        }
-        DirectBuffer buffer = DirectBuffer.allocate(bufferBytes, 1, this);
-        buffer.number = number;
-        DirectBuffer[] all = number < byNumber.length ? byNumber : Arrays.copyOf(byNumber, 2 * number);
-        all[number] = buffer;
-        byNumber = all;
-        allocated = number;
-        return buffer;
-    }
-
-    private int height(long stack) {
-        return number(stack) == NONE ? 0 : byNumber[number(stack)].height;
-    }
-
-    private static int number(long stack) {
-        return (int) (stack & NUMBER_MASK);
-    }
-
-    private static long replaced(long stack, int number) {
-        return ((stack | NUMBER_MASK) + 1) | number;
     }
 }

@@ -3,7 +3,14 @@ package io.sluice.spi;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.internal.Arguments;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ownership of one native handle, which a platform completes with its system calls.
@@ -28,6 +35,11 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
     private final boolean borrowed;
     private volatile Owner owner = Owner.CALLER;
 
+    // An IPv4 peer is kept as two numbers, since the JDK's address would be a sixth of an idle connection's memory.
+    private volatile @Nullable Object name;
+    private int peerHost;
+    private char peerPort;
+
     /** Wraps an open handle that the caller owns. */
     protected NativeHandle(long value, Type type, boolean borrowed) {
         this.value = value;
@@ -50,6 +62,41 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
     /** Returns the native value with no check, for a driver that has the handle attached. */
     public final long raw() {
         return value;
+    }
+
+    /** Returns how many bytes a read would find now, or -1 if only a read can tell. */
+    public int available() {
+        return -1;
+    }
+
+    /** Returns the peer that a connection had before it was reset, on a system that remembers it. */
+    public @Nullable SocketAddress formerPeer() {
+        return null;
+    }
+
+    /** Says what the handle leads to: a path, an address or a description. Errors and the shell show it. */
+    public final void name(Object what) {
+        if (what instanceof InetSocketAddress peer && peer.getAddress() instanceof Inet4Address host) {
+            peerHost = ByteBuffer.wrap(host.getAddress()).getInt();
+            peerPort = (char) peer.getPort();
+            name = Inet4Address.class;
+        } else {
+            name = what;
+        }
+    }
+
+    /** Returns what the handle leads to, if that has been said. It stays known after the close. */
+    public final @Nullable Object name() {
+        Object known = name;
+        if (known != Inet4Address.class) {
+            return known;
+        }
+        try {
+            byte[] host = ByteBuffer.allocate(Integer.BYTES).putInt(peerHost).array();
+            return new InetSocketAddress(InetAddress.getByAddress(host), peerPort);
+        } catch (UnknownHostException e) {
+            throw new AssertionError("four bytes are an IPv4 address", e);
+        }
     }
 
     /** Moves the handle from the caller to a reactor, or throws {@code reactor.invalid}. */
@@ -103,7 +150,9 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
 
     @Override
     public final String toString() {
-        return type.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " handle " + value;
+        Object what = name();
+        return type.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " handle " + value
+                + (what == null ? "" : " (" + what + ")");
     }
 
     private void end(Owner from) {

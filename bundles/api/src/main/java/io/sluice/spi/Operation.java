@@ -5,6 +5,7 @@ import io.sluice.api.OperationKind;
 import io.sluice.api.OsError;
 import io.sluice.api.ReactorException;
 import java.net.SocketAddress;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -43,7 +44,16 @@ public interface Operation {
     @Nullable
     DirectBufferPool pool();
 
-    /** Returns a positional transfer's place in the file. For a sync it is 1 if metadata is wanted, else 0. */
+    /** Returns the most bytes that a read may put into a buffer of its {@link #pool}. */
+    default int pooledLength() {
+        int room = Objects.requireNonNull(pool()).bufferBytes();
+        return position() == 0 ? room : (int) Math.min(room, position());
+    }
+
+    /**
+     * Returns a positional transfer's place in the file. For a sync it is 1 if metadata is wanted, else 0; for a read from
+     * a pool, its limit or 0.
+     */
     long position();
 
     /** Returns what a wait is for. */

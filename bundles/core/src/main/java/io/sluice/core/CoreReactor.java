@@ -187,6 +187,13 @@ final class CoreReactor implements Reactor {
     }
 
     @Override
+    public long read(Registration registration, BufferPool pool, int maxBytes, @Nullable Object attachment) {
+        Arguments.range(maxBytes, 1, Integer.MAX_VALUE, "maxBytes");
+        return requests.start(
+                OperationKind.READ, registration, Arguments.present(pool, "pool"), maxBytes, null, attachment);
+    }
+
+    @Override
     public long write(Registration registration, IoBuffer buffer, @Nullable Object attachment) {
         return start(OperationKind.WRITE, registration, Arguments.present(buffer, "buffer"), attachment);
     }
@@ -280,6 +287,12 @@ final class CoreReactor implements Reactor {
     public long scheduleAt(long deadlineNanos, Object attachment) {
         lock.checkOwner();
         return timers.add(timeline.fromClock(deadlineNanos), 0, Arguments.present(attachment, "attachment"));
+    }
+
+    @Override
+    public long scheduleDeadline(long deadlineNanos, Object attachment) {
+        lock.checkOwner();
+        return timers.addUncounted(timeline.fromClock(deadlineNanos), Arguments.present(attachment, "attachment"));
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Lists a reactor's registrations from any thread. It takes no lock, because it is wanted most when the owner is stuck,
@@ -40,7 +41,8 @@ final class Inspection {
                     Objects.requireNonNullElse(entry.interest, Interest.NONE),
                     pending.getOrDefault(entry, List.of()),
                     results.getOrDefault(entry, 0),
-                    !entry.isValid()));
+                    !entry.isValid(),
+                    Optional.ofNullable(handle.name()).map(Object::toString)));
         }
         return List.copyOf(found);
     }

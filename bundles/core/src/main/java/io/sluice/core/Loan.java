@@ -73,12 +73,7 @@ final class Loan {
             DirectBuffer buffer = buffer(i);
             int share = (int) Math.min(left, length(i));
             left -= share;
-            buffer.reclaim();
-            if (inbound) {
-                buffer.produce(share);
-            } else {
-                buffer.consume(share);
-            }
+            buffer.reclaim(inbound ? share : 0, inbound ? 0 : share);
         }
         forget();
     }

@@ -1,14 +1,24 @@
 package io.sluice.core;
 
+import io.sluice.internal.Arguments;
 import io.sluice.internal.Slots;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's timers. Only the owner thread touches them, so they need no lock, and a swap does not affect them. */
 final class Timers {
+    /** With the largest capacity, this still fits the slots of an id. */
+    private static final int MAX_UNCOUNTED = 2 * Arguments.MAX_CAPACITY;
+
     private final TimerQueue queue = new TimerQueue();
     private final Slots<Object> attachments = new Slots<>();
     private final int capacity;
     private final Tally tally;
+
+    /** The slots of the timers that the capacity does not bound. */
+    private final BitSet uncountedSlots = new BitSet();
+
+    private int uncounted;
 
     Timers(int capacity, Tally tally) {
         this.capacity = capacity;
@@ -16,17 +26,28 @@ final class Timers {
     }
 
     int size() {
-        return queue.size();
+        return queue.size() - uncounted;
     }
 
     long add(long deadline, long token, @Nullable Object attachment) {
-        if (queue.size() == capacity) {
+        if (size() == capacity) {
             throw tally.full(capacity, "timers");
         }
         long id = queue.add(deadline, token);
         if (attachment != null) {
             attachments.set(Ids.slot(id), attachment);
         }
+        return id;
+    }
+
+    long addUncounted(long deadline, Object attachment) {
+        if (uncounted == MAX_UNCOUNTED) {
+            throw tally.full(MAX_UNCOUNTED, "deadlines");
+        }
+        long id = queue.add(deadline, 0);
+        attachments.set(Ids.slot(id), attachment);
+        uncountedSlots.set(Ids.slot(id));
+        uncounted++;
         return id;
     }
 
@@ -62,6 +83,10 @@ final class Timers {
         Object attachment = attachments.get(Ids.slot(id));
         if (attachment != null) {
             attachments.set(Ids.slot(id), null);
+            if (uncountedSlots.get(Ids.slot(id))) {
+                uncountedSlots.clear(Ids.slot(id));
+                uncounted--;
+            }
         }
         return attachment;
     }

@@ -252,7 +252,7 @@ final class Flight extends PollingRequest {
         boolean stocked = stock != null && stock.hasBuffers();
         entry.call(Opcode.RECV, Calls.fd(current)).pollFirst(!expectsInput && !stocked);
         if (stock != null) {
-            entry.bufferFrom(stock.group).length(pool(current).bufferBytes());
+            entry.bufferFrom(stock.group).length(current.pooledLength());
         } else {
             step = PEEK;
             entry.memory(stocks.scrap(), 1).flags(MSG_PEEK);
@@ -271,7 +271,7 @@ final class Flight extends PollingRequest {
             }
             return false;
         }
-        Calls.readNow(entry, current, NativeBlock.addressOf(taken), taken.capacity());
+        Calls.readNow(entry, current, NativeBlock.addressOf(taken), current.pooledLength());
         return true;
     }
 

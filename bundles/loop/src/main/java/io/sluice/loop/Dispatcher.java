@@ -10,11 +10,13 @@ import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.internal.Log;
 import io.sluice.internal.Slots;
+import io.sluice.loop.memory.BufferAllocator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -61,9 +63,14 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     final Activity activity = new Activity();
     final Roster roster = new Roster();
     final Slots<Watch> watches = new Slots<>();
+    final BufferAllocator allocator = new BufferAllocator(this::postOwn);
     final OperationContext forever = OperationContext.create();
 
     private final EventBatch batch;
+
+    /** On whose behalf the commands run that serve all owners. */
+    private final EventLoop self;
+
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final AtomicReference<State> state = new AtomicReference<>(State.RUNNING);
     private final List<CompletableFuture<?>> sweeps = new ArrayList<>();
@@ -80,6 +87,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         this.batch = reactor.newBatch(Math.min(reactor.capacity(), MAX_BATCH));
         // Every registration can have a read and a write on their way in.
         this.queue = new CommandQueue(Math.max(MIN_QUEUE, 2 * reactor.capacity()));
+        this.self = new EventLoop(this, Scope.openerOf(this), null);
         Watchdog.add(this);
     }
 
@@ -213,7 +221,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         try {
             command.run();
         } catch (Throwable e) {
-            report(owner, e);
+            report(owner, null, e);
         }
     }
 
@@ -321,7 +329,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
                 timer.fire(event.id());
             }
         } catch (Throwable e) {
-            report(owner, e);
+            report(owner, null, e);
         }
     }
 
@@ -337,16 +345,23 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         }
     }
 
-    private void report(@Nullable EventLoop owner, Throwable thrown) {
+    private void postOwn(Runnable command) {
+        post(self, command);
+    }
+
+    /** Logs what a callback threw, with the stream that it was given to if there is one. */
+    void report(@Nullable EventLoop owner, @Nullable Object stream, Throwable thrown) {
+        Throwable refusal = thrown instanceof RejectedExecutionException ? thrown.getCause() : thrown;
         // A waiter that a stop woke often tries to wait again. That refusal is how it ends, and is no news.
         if (owner != null
                 && !owner.isOpen()
-                && thrown instanceof ReactorException e
+                && refusal instanceof ReactorException e
                 && e.code() == ErrorCode.CANCELLED) {
             return;
         }
         String whose = owner == null ? "" : " of " + owner.scope.owner;
-        LOG.error("a callback" + whose + " threw on " + thread.getName() + "; the loop carries on", thrown);
+        String where = stream == null ? "" : " for " + stream;
+        LOG.error("a callback" + whose + where + " threw on " + thread.getName() + "; the loop carries on", thrown);
     }
 
     private void evictOrphans() {

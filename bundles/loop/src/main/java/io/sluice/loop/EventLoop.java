@@ -144,6 +144,11 @@ public final class EventLoop implements Executor, AutoCloseable {
         return !inLoop() && !(Thread.currentThread() instanceof LoopThread);
     }
 
+    /** Returns the budget for the buffers that streams take for themselves on this loop's thread. */
+    public LoopMemory memory() {
+        return dispatcher.allocator;
+    }
+
     /** Returns this system's openers. */
     public Handles handles() {
         return dispatcher.reactor.handles();
@@ -165,7 +170,7 @@ public final class EventLoop implements Executor, AutoCloseable {
             checkOpen();
             Watch.register(this, descriptor, index, waker);
         } else {
-            execute(() -> Watch.register(this, descriptor, index, waker));
+            offer(() -> Watch.register(this, descriptor, index, waker));
         }
     }
 
@@ -205,7 +210,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     /** Returns a future that the loop completes after {@code delay}. Cancelling it frees the timer. */
     public CompletableFuture<@Nullable Void> sleep(Duration delay) {
-        CompletableFuture<@Nullable Void> slept = new CompletableFuture<>();
+        CompletableFuture<@Nullable Void> slept = new LoopFuture<>(this);
         return unlessDone(slept, delay, () -> slept.complete(null));
     }
 
@@ -224,10 +229,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     @Override
     public void execute(Runnable task) {
         Arguments.present(task, "task");
-        checkOpen();
-        if (!enqueue(task, false)) {
-            throw closed();
-        }
+        offer(task);
     }
 
     /**
@@ -278,6 +280,14 @@ public final class EventLoop implements Executor, AutoCloseable {
      */
     public Reactor reactor() {
         return dispatcher.reactor;
+    }
+
+    /** Queues a task, or throws the refusal itself. */
+    void offer(Runnable task) {
+        checkOpen();
+        if (!enqueue(task, false)) {
+            throw closed();
+        }
     }
 
     Dispatcher dispatcher() {

@@ -40,6 +40,11 @@ public abstract class LoopResource {
         }
     }
 
+    /** Logs what one of this object's callbacks threw, under this object's name. */
+    protected final void reportThrown(Throwable thrown) {
+        loop.dispatcher().report(loop, this, thrown);
+    }
+
     /**
      * Cancels and closes everything, and sees to it that {@link #delist} follows. It may be called again. If the reactor
      * is closed, no event will come for the operations that are still pending.

@@ -38,7 +38,7 @@ public final class Timer extends LoopResource {
             }
         } else {
             int start = countStart();
-            loop().execute(() -> {
+            loop().offer(() -> {
                 if (start - overtakenStarts > 0) {
                     armOrFail(deadlineNanos);
                 }

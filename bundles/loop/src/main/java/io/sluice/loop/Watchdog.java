@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reports a callback that does not return. One daemon thread watches all loops, from the first one's opening to the last
- * one's end. It samples their {@link Activity}, so that no loop reads a clock for it, and sleeps while they all do.
+ * one's end. It samples their {@link Activity}, so that no loop reads a clock for it, and sleeps while they all do. It
+ * is also the clock of their allocators, since a timer would cost each of a loop's waits a timeout.
  */
 final class Watchdog {
     private static final String THRESHOLD = "sluice.stallMillis";
     private static final int DEFAULT_THRESHOLD_MILLIS = 2000;
     private static final long JOIN_MILLIS = 1000;
+    private static final long REVIEW_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** Looks are counted, not time, so that a pause of the whole process does not pass for a stall. */
     private static final int LOOKS_PER_THRESHOLD = 4;
@@ -47,6 +49,7 @@ final class Watchdog {
     private final long pauseNanos = TimeUnit.MILLISECONDS.toNanos(thresholdMillis()) / LOOKS_PER_THRESHOLD;
     private final Thread thread = LoopThread.createDaemon(this::run, "sluice-watchdog");
     private volatile boolean dismissed;
+    private boolean holdsMemory;
 
     private Watchdog() {}
 
@@ -139,7 +142,9 @@ final class Watchdog {
     private void pause() {
         long end = System.nanoTime() + pauseNanos;
         for (long left = pauseNanos; left > 0 && !dismissed; left = end - System.nanoTime()) {
-            park(left);
+            park(Math.min(left, REVIEW_NANOS));
+            holdsMemory = false;
+            Dispatcher.LIVE.forEach(loop -> holdsMemory |= loop.allocator.review());
         }
     }
 
@@ -148,9 +153,9 @@ final class Watchdog {
         var unused = Thread.interrupted(); // Left set, it would turn every park into a spin.
     }
 
-    /** Tells whether any loop is in a callback, or has begun one since the last look. */
+    /** Tells whether any loop is in a callback, has begun one since the last look, or holds buffers. */
     private boolean look() {
-        boolean busy = false;
+        boolean busy = holdsMemory;
         for (Dispatcher loop : Dispatcher.LIVE) {
             busy |= look(loop);
         }

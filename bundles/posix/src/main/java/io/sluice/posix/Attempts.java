@@ -45,7 +45,7 @@ final class Attempts {
         } catch (ReactorException refusal) {
             return Outcomes.reportEmptyPool(operation, refusal);
         }
-        long result = read(fd, socket, NativeBlock.addressOf(buffer), buffer.capacity());
+        long result = read(fd, socket, NativeBlock.addressOf(buffer), operation.pooledLength());
         return Outcomes.reportPooled(operation, result, buffer);
     }
 

@@ -72,6 +72,8 @@ final class Libc {
 
     static native int getsockopt(int fd, int level, int name, int[] value, int[] length);
 
+    static native int getsockopt(int fd, int level, int name, byte[] value, int[] length);
+
     static native int setsockopt(int fd, int level, int name, int[] value, int length);
 
     static native int setsockopt(int fd, int level, int name, byte[] value, int length);

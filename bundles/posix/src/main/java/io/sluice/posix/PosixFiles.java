@@ -42,6 +42,13 @@ final class PosixFiles implements FileCalls {
     }
 
     @Override
+    public void close(OwnedHandle file) throws IOException {
+        int fd = (int) file.release();
+        int outcome = file.isBorrowed() ? 0 : result(Libc.close(fd));
+        Errno.orThrow(outcome == -Errno.EINTR ? 0 : outcome, file);
+    }
+
+    @Override
     public boolean isAppending(OwnedHandle file) {
         return Descriptors.hasFlag((int) file.value(), "O_APPEND");
     }

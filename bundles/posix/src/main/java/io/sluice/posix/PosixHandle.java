@@ -8,6 +8,7 @@ import io.sluice.internal.Arguments;
 import io.sluice.internal.Log;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
+import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** A descriptor, with what Sluice has learnt about it. That state is kept here so that it outlives any driver. */
@@ -56,6 +57,16 @@ public final class PosixHandle extends NativeHandle {
     @Override
     public OsError error(int code) {
         return Errno.describe(code);
+    }
+
+    @Override
+    public int available() {
+        return Math.max(0, Descriptors.available(fd()));
+    }
+
+    @Override
+    public @Nullable SocketAddress formerPeer() {
+        return PosixSockets.formerPeer(this);
     }
 
     @Override

@@ -67,7 +67,9 @@ public final class PosixPlatform implements Platform {
     @Override
     public OwnedHandle open(Path path, OpenOption... options) throws IOException {
         NativeAccess.require();
-        return new OpenRequest(options).open(path);
+        PosixHandle handle = PosixHandle.of(new OpenRequest(options).open(path));
+        handle.name(path);
+        return handle;
     }
 
     @Override

@@ -30,7 +30,7 @@ final class PosixProcesses implements Processes {
     public int unread(OwnedHandle stream) {
         int fd = PosixHandle.of(stream).fd();
         if (stream.type() == OwnedHandle.Type.PIPE) {
-            return Math.max(0, Descriptors.available(fd));
+            return PosixHandle.of(stream).available();
         }
         // Linux passes a terminal's bytes on from a work queue. A poll waits for that, and FIONREAD does not.
         return PollArray.probe(fd, Interest.READ).includesAny(Interest.READ) ? 1 : 0;

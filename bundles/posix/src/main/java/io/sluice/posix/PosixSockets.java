@@ -161,6 +161,18 @@ final class PosixSockets implements Sockets {
         return AddressCodec.CURRENT.family(name.view);
     }
 
+    /** Linux refuses {@code getpeername} after a reset, and still answers {@code SO_PEERNAME} with the exact length. */
+    static @Nullable SocketAddress formerPeer(PosixHandle socket) {
+        Abi abi = Abi.current();
+        Name name = new Name();
+        boolean known = abi.has("SO_PEERNAME")
+                && name.readLocal(socket) == 0
+                && Libc.getsockopt(
+                                socket.fd(), abi.value("SOL_SOCKET"), abi.value("SO_PEERNAME"), name.bytes, name.length)
+                        == 0;
+        return known ? AddressCodec.CURRENT.decode(name.view, name.length[0]) : null;
+    }
+
     /** Tells whether an IP socket has yet to be given a local port. */
     static boolean lacksPort(PosixHandle socket) {
         Name name = new Name();

@@ -5,6 +5,7 @@ import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.spi.DirectBufferPool;
+import io.sluice.spi.FixedBufferPool;
 import org.jspecify.annotations.Nullable;
 
 /** The pools that this package reads into by itself. Each loop thread has its own, so that loops never contend. */
@@ -14,7 +15,7 @@ final class LoopBuffers {
     private static final ThreadLocal<BufferPool> USUAL =
             ThreadLocal.withInitial(() -> BufferPool.create(USUAL_BYTES, Arguments.MAX_CAPACITY));
     private static final ThreadLocal<DirectBufferPool> LARGE =
-            ThreadLocal.withInitial(() -> new DirectBufferPool(256 << 10, 16));
+            ThreadLocal.withInitial(() -> new FixedBufferPool(256 << 10, 16));
 
     private LoopBuffers() {}
 

@@ -99,7 +99,7 @@ public final class Request {
         if (probe) {
             return 0;
         }
-        return pooled != null ? pooled.capacity() : of.length(index);
+        return pooled != null ? of.pooledLength() : of.length(index);
     }
 
     void reset() {

@@ -130,6 +130,7 @@ final class Win {
     static final int WSA_FLAG_NO_HANDLE_INHERIT = 0x80;
     static final int SD_SEND = 1;
     static final int FIONBIO = 0x8004_667E;
+    static final int FIONREAD = 0x4004_667F;
     static final int SIO_GET_EXTENSION_FUNCTION_POINTER = 0xC800_0006;
     static final int SIO_UDP_CONNRESET = 0x9800_000C;
 

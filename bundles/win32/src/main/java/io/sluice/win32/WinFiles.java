@@ -22,6 +22,12 @@ final class WinFiles implements FileCalls {
     }
 
     @Override
+    public void close(OwnedHandle file) throws IOException {
+        long value = file.release();
+        WinError.check(file.isBorrowed() ? 0 : errorOf(Kernel32.CloseHandle(value)), file);
+    }
+
+    @Override
     public void resize(OwnedHandle file, long size) throws IOException {
         if (!isAppending(file)) {
             WinError.check(setEnd(file.value(), size), file);

@@ -122,6 +122,19 @@ public final class WinHandle extends NativeHandle {
     }
 
     @Override
+    public int available() {
+        int[] count = new int[1];
+        if (type().isSocket()) {
+            return Winsock.ioctlsocket(raw(), Win.FIONREAD, count) == 0 ? count[0] : 0;
+        }
+        if (type() == Type.PIPE) {
+            // It fails for a pipe that is empty and has lost its writer.
+            return ProcessCalls.PeekNamedPipe(raw(), 0, 0, 0, count, 0) == 0 ? 0 : count[0];
+        }
+        return -1;
+    }
+
+    @Override
     protected void closeNative() {
         if (mayLinger) {
             SocketOptions.stopLingering(raw());

@@ -19,9 +19,7 @@ final class WinProcesses implements Processes {
 
     @Override
     public int unread(OwnedHandle stream) {
-        int[] available = new int[1];
-        // It fails for a pipe that is empty and has lost its writer.
-        return ProcessCalls.PeekNamedPipe(stream.value(), 0, 0, 0, available, 0) == 0 ? 0 : available[0];
+        return WinHandle.of(stream).available();
     }
 
     @Override

@@ -72,7 +72,9 @@ public final class WindowsPlatform implements Platform {
     @Override
     public OwnedHandle open(Path path, OpenOption... options) throws IOException {
         NativeAccess.require(FEATURE);
-        return FileOpener.open(path, new OpenOptions(options));
+        WinHandle handle = WinHandle.of(FileOpener.open(path, new OpenOptions(options)));
+        handle.name(path);
+        return handle;
     }
 
     @Override

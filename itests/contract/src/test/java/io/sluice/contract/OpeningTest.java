@@ -108,7 +108,8 @@ class OpeningTest extends Contract {
                 Interest.NONE,
                 List.of(OperationKind.READ),
                 0,
-                false);
+                false,
+                java.util.Optional.empty());
         List<RegistrationStatus> listed = new CopyOnWriteArrayList<>();
         Future<?> lister = duringTheNextWait(() -> {
             listed.addAll(Reactors.shared().registrations(reactor.status().id()));

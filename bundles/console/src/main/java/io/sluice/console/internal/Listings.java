@@ -67,7 +67,7 @@ final class Listings {
 
     /** Those that wait for the owner or for the kernel come first, so that a cut-off list keeps them. */
     private static List<String> registrations(List<RegistrationInfo> registrations, int maxRows) {
-        Table table = new Table("HANDLE", "TYPE", "INTEREST", "PENDING", "RESULTS", "STATE", "ID");
+        Table table = new Table("HANDLE", "TYPE", "INTEREST", "PENDING", "RESULTS", "STATE", "ID", "NAME");
         registrations.stream()
                 .sorted(Comparator.comparing((RegistrationInfo row) -> row.results() == 0 && !row.closing())
                         .thenComparingLong(RegistrationInfo::handle))
@@ -79,7 +79,8 @@ final class Listings {
                         orDash(String.join(",", row.pending())),
                         row.results(),
                         row.closing() ? "closing" : "open",
-                        row.id()));
+                        row.id(),
+                        orDash(row.name())));
         List<String> lines = new ArrayList<>(table.lines("nothing is registered"));
         if (registrations.size() > maxRows) {
             lines.add("and " + (registrations.size() - maxRows) + " more, which --all lists; pending on all of them: "

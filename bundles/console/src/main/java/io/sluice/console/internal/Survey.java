@@ -138,7 +138,8 @@ public final class Survey {
                 registration.interest().toString(),
                 registration.pending().stream().sorted().map(Enum::name).toList(),
                 registration.results(),
-                registration.closing());
+                registration.closing(),
+                registration.name().orElse(""));
     }
 
     private static LoopInfo describe(LoopStatus loop) {

@@ -39,18 +39,18 @@ class ListingsTest {
     @Test
     void aCutOffListKeepsWhatIsStuckAndCountsTheRest() {
         List<RegistrationInfo> registrations = List.of(
-                new RegistrationInfo(11, 8, "PIPE", "NONE", List.of("READ"), 0, false),
-                new RegistrationInfo(12, 7, "PIPE", "READ", List.of(), 0, false),
-                new RegistrationInfo(13, 9, "PIPE", "NONE", List.of("READ", "WRITE"), 1, false),
-                new RegistrationInfo(14, 10, "PIPE", "NONE", List.of("READ"), 0, true));
+                new RegistrationInfo(11, 8, "PIPE", "NONE", List.of("READ"), 0, false, ""),
+                new RegistrationInfo(12, 7, "PIPE", "READ", List.of(), 0, false, ""),
+                new RegistrationInfo(13, 9, "PIPE", "NONE", List.of("READ", "WRITE"), 1, false, "/run/fifo"),
+                new RegistrationInfo(14, 10, "PIPE", "NONE", List.of("READ"), 0, true, ""));
 
         assertThat(Listings.reactor(REACTOR, registrations, 3, List.of("at a\nat b")))
                 .contains("opener         a.b", "bytesRead      123")
                 .endsWith(
-                        "HANDLE  TYPE  INTEREST  PENDING     RESULTS  STATE    ID",
-                        "9       PIPE  NONE      READ,WRITE  1        open     13",
-                        "10      PIPE  NONE      READ        0        closing  14",
-                        "7       PIPE  READ      -           0        open     12",
+                        "HANDLE  TYPE  INTEREST  PENDING     RESULTS  STATE    ID  NAME",
+                        "9       PIPE  NONE      READ,WRITE  1        open     13  /run/fifo",
+                        "10      PIPE  NONE      READ        0        closing  14  -",
+                        "7       PIPE  READ      -           0        open     12  -",
                         "and 1 more, which --all lists; pending on all of them: READ=3 WRITE=1",
                         "",
                         "thread main",

@@ -18,6 +18,7 @@
     <module>contract</module>
     <module>stress</module>
     <module>modules</module>
+    <module>compatibility</module>
     <module>examples</module>
     <module>osgi</module>
     <module>distribution</module>

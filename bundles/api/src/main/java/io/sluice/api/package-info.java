@@ -12,7 +12,7 @@
  * </ul>
  */
 @Export
-@Version("0.1.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.api;
 

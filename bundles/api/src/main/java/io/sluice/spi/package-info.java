@@ -14,7 +14,7 @@
  * </ol>
  */
 @Export
-@Version("0.1.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.spi;
 

@@ -10,7 +10,7 @@
  * {@code .ci/platforms/headers} checks that, and every table, against each system's own headers.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.sluice.posix;
 

@@ -8,7 +8,7 @@
  * that returns a {@code long} returns a handle or a count, or else the negated error code.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.sluice.win32;
 

@@ -4,7 +4,7 @@
  * that is not active.
  */
 @Export
-@Version("0.1.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.console.jmx;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.api.HandlePair;
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
-import io.sluice.contract.Fixture;
+import io.sluice.contract.support.Fixture;
 import io.sluice.posix.Abi;
 import io.sluice.posix.Errno;
 import io.sluice.posix.Kqueues;

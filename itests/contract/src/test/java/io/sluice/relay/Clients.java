@@ -1,11 +1,11 @@
 package io.sluice.relay;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.until;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.until;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.contract.Patience;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;

@@ -1,17 +1,17 @@
 package io.sluice.relay;
 
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
-import static io.sluice.contract.streams.Endings.bytes;
+import static io.sluice.contract.support.Endings.bytes;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.BlockingPool;
 import io.sluice.config.Config;
-import io.sluice.contract.streams.AdjustableReactors;
-import io.sluice.contract.streams.Endings;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.AdjustableReactors;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Loops;
 import io.sluice.internal.Providers;
 import io.sluice.spi.PoolProvider;
 import io.sluice.streams.PosixDescriptor;

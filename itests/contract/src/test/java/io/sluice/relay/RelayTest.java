@@ -1,8 +1,8 @@
 package io.sluice.relay;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.api.BlockingPool;
 import io.sluice.api.Reactor;
 import io.sluice.api.ReactorSettings;
-import io.sluice.contract.BackendUnderTest;
-import io.sluice.contract.Patience;
-import io.sluice.contract.streams.Allocations;
-import io.sluice.contract.streams.Endings;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Allocations;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
 import io.sluice.core.Engine;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;

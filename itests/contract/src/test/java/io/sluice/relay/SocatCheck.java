@@ -2,9 +2,9 @@ package io.sluice.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.contract.streams.AdjustableReactors;
-import io.sluice.contract.streams.Endings;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.AdjustableReactors;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Loops;
 import io.sluice.itests.support.ChildProcess;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,16 +1,16 @@
 package io.sluice.streams;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
-import static io.sluice.contract.streams.Endings.failureOf;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.failureOf;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.BlockingPool;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.PoolStatus;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Loops;
 import io.sluice.internal.Providers;
 import io.sluice.spi.PoolProvider;
 import java.io.IOException;

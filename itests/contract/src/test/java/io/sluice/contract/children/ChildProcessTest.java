@@ -1,22 +1,22 @@
 package io.sluice.contract.children;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
 import static io.sluice.contract.children.Children.all;
 import static io.sluice.contract.children.Children.cat;
 import static io.sluice.contract.children.Children.line;
 import static io.sluice.contract.children.Children.puppet;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
-import static io.sluice.contract.streams.Endings.assertRefused;
-import static io.sluice.contract.streams.Endings.failureOf;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.assertRefused;
+import static io.sluice.contract.support.Endings.failureOf;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.contract.Patience;
-import io.sluice.contract.streams.Endings;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
 import io.sluice.loop.EventLoop;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;

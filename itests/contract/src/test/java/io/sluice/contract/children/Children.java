@@ -1,7 +1,7 @@
 package io.sluice.contract.children;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.until;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.streams.Command;

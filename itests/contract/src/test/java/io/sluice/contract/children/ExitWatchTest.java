@@ -1,18 +1,18 @@
 package io.sluice.contract.children;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
 import static io.sluice.contract.children.Children.all;
 import static io.sluice.contract.children.Children.cat;
 import static io.sluice.contract.children.Children.line;
-import static io.sluice.contract.streams.Endings.bytes;
+import static io.sluice.contract.support.Endings.bytes;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ReactorSettings;
-import io.sluice.contract.BackendUnderTest;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Loops;
 import io.sluice.core.Engine;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;

@@ -1,13 +1,13 @@
 package io.sluice.contract.children;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
 import static io.sluice.contract.children.Children.all;
 import static io.sluice.contract.children.Children.sh;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Loops;
 import io.sluice.loop.EventLoop;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.ExitStatus;

@@ -1,13 +1,13 @@
 package io.sluice.contract.children;
 
-import static io.sluice.contract.Patience.BOUND;
 import static io.sluice.contract.children.Children.all;
-import static io.sluice.contract.streams.Endings.assertRefused;
+import static io.sluice.contract.support.Endings.assertRefused;
+import static io.sluice.contract.support.Patience.BOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.Loops;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;
 import java.io.IOException;

@@ -1,12 +1,13 @@
 package io.sluice.contract.streams;
 
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
-import static io.sluice.contract.streams.Endings.failureOf;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.failureOf;
+import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.contract.Patience;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.TcpStream;
 import java.io.IOException;

@@ -1,12 +1,14 @@
 package io.sluice.contract.streams;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.IoBuffer;
+import io.sluice.contract.support.Allocations;
+import io.sluice.contract.support.Endings;
 import io.sluice.loop.EventLoop;
 import io.sluice.streams.Callback;
 import io.sluice.streams.IoCallback;

@@ -1,13 +1,16 @@
 package io.sluice.contract.streams;
 
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.spin;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.spin;
 import static io.sluice.streams.IoObject.FOREVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.HandlePair;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
+import io.sluice.contract.support.AdjustableReactors;
+import io.sluice.contract.support.Ending;
+import io.sluice.contract.support.Loops;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.platform.WindowsObjects;

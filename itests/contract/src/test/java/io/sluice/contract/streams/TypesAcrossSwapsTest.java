@@ -1,8 +1,8 @@
 package io.sluice.contract.streams;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.Patience.until;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
+import static io.sluice.contract.support.Patience.until;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -10,8 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorSettings;
-import io.sluice.contract.BackendUnderTest;
-import io.sluice.contract.Patience;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
+import io.sluice.contract.support.Tls;
 import io.sluice.core.Engine;
 import io.sluice.internal.Providers;
 import io.sluice.loop.EventLoop;

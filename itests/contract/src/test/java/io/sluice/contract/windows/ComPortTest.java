@@ -1,12 +1,12 @@
 package io.sluice.contract.windows;
 
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.contract.streams.Endings;
+import io.sluice.contract.support.Endings;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.PortBusyException;
 import io.sluice.streams.PortDisconnectedException;

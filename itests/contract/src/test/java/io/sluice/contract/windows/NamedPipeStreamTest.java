@@ -1,8 +1,8 @@
 package io.sluice.contract.windows;
 
 import io.sluice.api.HandlePair;
-import io.sluice.contract.BackendUnderTest;
 import io.sluice.contract.streams.StreamContract;
+import io.sluice.contract.support.BackendUnderTest;
 import io.sluice.streams.WinStreamHandle;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.HandlePair;
 import io.sluice.api.Handles;
-import io.sluice.contract.BackendUnderTest;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Loops;
 import io.sluice.streams.WinOpeners;
 import io.sluice.streams.WinStreamHandle;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.sluice.contract.windows;
 
 import static io.sluice.api.FileOption.DIRECT;
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;

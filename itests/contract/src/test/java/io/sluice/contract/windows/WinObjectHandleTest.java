@@ -1,8 +1,8 @@
 package io.sluice.contract.windows;
 
-import static io.sluice.contract.Patience.BOUND;
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Patience.BOUND;
+import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,10 +12,10 @@ import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactor;
 import io.sluice.api.Registration;
-import io.sluice.contract.BackendUnderTest;
-import io.sluice.contract.Events;
-import io.sluice.contract.Patience;
-import io.sluice.contract.streams.Loops;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Events;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Patience;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.WinObjectHandle;
 import java.io.IOException;

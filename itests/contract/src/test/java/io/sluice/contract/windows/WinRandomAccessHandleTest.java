@@ -1,8 +1,8 @@
 package io.sluice.contract.windows;
 
-import static io.sluice.contract.Patience.join;
-import static io.sluice.contract.streams.Endings.assertEndsWith;
-import static io.sluice.contract.streams.Endings.failureOf;
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.failureOf;
+import static io.sluice.contract.support.Patience.join;
 import static io.sluice.streams.IoObject.FOREVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -14,9 +14,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
-import io.sluice.contract.Patience;
-import io.sluice.contract.streams.Ending;
-import io.sluice.contract.streams.Endings;
+import io.sluice.contract.support.Ending;
+import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.Patience;
 import io.sluice.streams.WinRandomAccessHandle;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;

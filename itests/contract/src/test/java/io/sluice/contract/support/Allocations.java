@@ -1,0 +1,45 @@
+package io.sluice.contract.support;
+
+import static io.sluice.contract.support.Patience.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.sluice.loop.EventLoop;
+import java.lang.management.ManagementFactory;
+import java.util.function.LongSupplier;
+
+/** Shows that a loop repeats some work without allocating. */
+public final class Allocations {
+    private static final int STEPS = 2_000;
+    private static final int WINDOWS = 100;
+
+    private Allocations() {}
+
+    /** Passes if in some window of steps the loop's thread allocates not one byte. Early ones load classes and compile. */
+    public static void assertNone(EventLoop loop, LongSupplier steps) {
+        long thread = threadOf(loop);
+        long least = Long.MAX_VALUE;
+        for (int window = 0; window < WINDOWS && least > 0; window++) {
+            long before = allocatedBy(thread);
+            long goal = steps.getAsLong() + STEPS;
+            until(() -> steps.getAsLong() >= goal, () -> "the work stopped at step " + steps.getAsLong());
+            least = Math.min(least, allocatedBy(thread) - before);
+        }
+        assertThat(least).as("bytes allocated in %d steps", STEPS).isZero();
+    }
+
+    /** Returns how many bytes the loop's thread has allocated. */
+    public static long soFar(EventLoop loop) {
+        return allocatedBy(threadOf(loop));
+    }
+
+    private static long threadOf(EventLoop loop) {
+        return loop.call(Thread::currentThread).getId();
+    }
+
+    private static long allocatedBy(long thread) {
+        long bytes = ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getThreadAllocatedBytes(thread);
+        assertThat(bytes).as("the JVM's count").isPositive();
+        return bytes;
+    }
+}

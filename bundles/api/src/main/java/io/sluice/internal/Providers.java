@@ -21,7 +21,7 @@ public final class Providers {
         FOUND.put(type, provider);
     }
 
-    /** Withdraws a provider, so that nothing here keeps its bundle's classes alive. */
+    /** Removes a provider, so that nothing here keeps its bundle's classes alive. */
     public static <T> void remove(Class<T> type, T provider) {
         FOUND.remove(type, provider);
     }

@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  *
  * <p>In a container a backend is published under this interface. {@code io.sluice.core} probes it and, only if that
  * succeeds, registers a {@link io.sluice.api.ReactorService} in the name of the backend's bundle. When the service is
- * withdrawn, every driver is drained and closed before the withdrawal returns.
+ * unregistered, every driver is drained and closed before that call returns.
  */
 @ConsumerType
 public interface Backend {

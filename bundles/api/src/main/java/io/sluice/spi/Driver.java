@@ -34,14 +34,14 @@ public interface Driver {
 
     /**
      * Starts an operation, now or in the next poll, and later reports exactly one outcome for it. If it throws, the
-     * operation has not started. An operation that another driver withdrew arrives here again, so a connect may already
-     * be under way or done.
+     * operation has not started. An operation that another driver cancelled arrives here again, so a connect may
+     * already be under way or done.
      */
     void submit(Operation operation);
 
     /**
-     * Makes a submitted operation end soon: withdrawn if it moved nothing, and otherwise with its real result. It must
-     * not fail for lack of room, and is called at most once for each submission.
+     * Makes a submitted operation end soon: as cancelled if it moved nothing, and otherwise with its real result. It
+     * must not fail for lack of room, and is called at most once for each submission.
      */
     void cancel(Operation operation);
 

@@ -88,8 +88,8 @@ public interface Operation {
     void refuse(ReactorException refusal);
 
     /**
-     * Reports that the kernel gave the request back with nothing done. If its user did not cancel it, the reactor submits
+     * Reports that the request was cancelled with nothing done. If its user did not cancel it, the reactor submits
      * it again, so this also covers requests that died with the thread that submitted them.
      */
-    void withdraw();
+    void completeCancelled();
 }

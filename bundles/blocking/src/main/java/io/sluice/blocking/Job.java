@@ -53,7 +53,7 @@ final class Job<T> implements Runnable {
             if (queue == null || isDone() || unclaimed.getAndSet(null) == null) {
                 return isCancelled();
             }
-            queue.withdraw(Job.this, place);
+            queue.remove(Job.this, place);
             return super.cancel(false);
         }
     }

@@ -81,7 +81,7 @@ final class TaskQueue {
     }
 
     /** Frees the place that {@link #offer} gave to a job that will not run. */
-    synchronized void withdraw(Job<?> job, long place) {
+    synchronized void remove(Job<?> job, long place) {
         if (place != BEHIND_RING) {
             holes.add(place);
             forgetHolesBefore(ring.head());

@@ -2,7 +2,7 @@ package io.sluice.console;
 
 import io.sluice.console.internal.Beans;
 import io.sluice.console.internal.FlightEvents;
-import io.sluice.console.internal.Survey;
+import io.sluice.console.internal.StatusReader;
 import java.util.List;
 
 /**
@@ -18,7 +18,7 @@ public final class Monitoring implements AutoCloseable {
 
     /** Registers {@code io.sluice:type=Status} and {@code io.sluice:type=Health} with the platform MBean server. */
     public static Monitoring jmx() {
-        return new Monitoring(new Beans(new Survey(List::of))::close);
+        return new Monitoring(new Beans(new StatusReader(List::of))::close);
     }
 
     /**
@@ -27,10 +27,10 @@ public final class Monitoring implements AutoCloseable {
      * @throws io.sluice.api.ReactorException {@code reactor.invalid} if they are on already
      */
     public static Monitoring flightRecorder() {
-        return new Monitoring(FlightEvents.start(new Survey(List::of))::close);
+        return new Monitoring(FlightEvents.start(new StatusReader(List::of))::close);
     }
 
-    /** Withdraws what was published. A second call does nothing. */
+    /** Unregisters what was published. A second call does nothing. */
     @Override
     public void close() {
         end.run();

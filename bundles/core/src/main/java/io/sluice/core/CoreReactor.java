@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Reactor} that callers hold. It wires the parts together, admits each call and passes it on. */
 final class CoreReactor implements Reactor {
-    private final Tally tally = new Tally();
+    private final MutableCounters counters = new MutableCounters();
     private final Ownership ownership = new Ownership();
-    private final WakeGate gate = new WakeGate();
-    private final ReactorLock lock = new ReactorLock(ownership, gate);
+    private final WakeSignal wakeSignal = new WakeSignal();
+    private final ReactorLock lock = new ReactorLock(ownership, wakeSignal);
     private final long id;
     private final int capacity;
     private final Engine engine;
     private final ReactorScope scope;
     private final Timeline timeline;
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final Timers timers;
     private final Registrations registrations;
     private final Operations operations;
@@ -51,21 +51,22 @@ final class CoreReactor implements Reactor {
         this.engine = engine;
         this.scope = scope;
         ReadyQueue queue = new ReadyQueue();
-        PoolLane lane = new PoolLane(gate);
+        PoolOffload offload = new PoolOffload(wakeSignal);
         timeline = new Timeline(engine.clock);
-        seat = new DriverSeat(gate, timeline);
-        timers = new Timers(capacity, tally);
-        registrations = new Registrations(capacity, seat, queue, tally);
-        operations = new Operations(capacity, engine, seat, lane, queue, timeline, tally);
+        current = new CurrentDriver(wakeSignal, timeline);
+        timers = new Timers(capacity, counters);
+        registrations = new Registrations(capacity, current, queue, counters);
+        operations = new Operations(capacity, engine, current, offload, queue, timeline, counters);
 
-        Reaper reaper = new Reaper(seat, operations, lane, gate, timeline);
-        ReactorHost host = new ReactorHost(capacity, registrations, operations.table, tally);
-        handover =
-                new Handover(engine, backends, host, seat, registrations, operations, reaper, queue, timeline, tally);
-        requests = new Requests(lock, engine, seat, handover, registrations, operations);
-        teardown = new Teardown(registrations, operations, reaper, handover, tally);
-        Delivery delivery = new Delivery(queue, timers, registrations, operations, gate, tally);
-        cycle = new PollCycle(engine, lock, gate, seat, handover, operations, lane, timers, delivery, timeline, tally);
+        Drain drain = new Drain(current, operations, offload, wakeSignal, timeline);
+        ReactorHost host = new ReactorHost(capacity, registrations, operations.table, counters);
+        handover = new Handover(
+                engine, backends, host, current, registrations, operations, drain, queue, timeline, counters);
+        requests = new Requests(lock, engine, current, handover, registrations, operations);
+        teardown = new Teardown(registrations, operations, drain, handover, counters);
+        Delivery delivery = new Delivery(queue, timers, registrations, operations, wakeSignal, counters);
+        cycle = new PollCycle(
+                engine, lock, wakeSignal, current, handover, operations, offload, timers, delivery, timeline, counters);
     }
 
     long id() {
@@ -85,7 +86,7 @@ final class CoreReactor implements Reactor {
     }
 
     void nudge() {
-        gate.nudgeOrLog();
+        wakeSignal.nudgeOrLog();
     }
 
     List<RegistrationStatus> inspect() {
@@ -99,19 +100,19 @@ final class CoreReactor implements Reactor {
 
     @Override
     public Capabilities capabilities() {
-        return seat.capabilities();
+        return current.capabilities();
     }
 
     @Override
     public Counters counters() {
         return isOpen()
-                ? tally.snapshot(registrations.size(), operations.table.size(), timers.size())
-                : tally.snapshot(0, 0, 0);
+                ? counters.snapshot(registrations.size(), operations.table.size(), timers.size())
+                : counters.snapshot(0, 0, 0);
     }
 
     @Override
     public ReactorStatus status() {
-        Optional<String> backend = Optional.ofNullable(seat.backend()).map(InstalledBackend::name);
+        Optional<String> backend = Optional.ofNullable(current.backend()).map(InstalledBackend::name);
         return new ReactorStatus(id, scope.opener(), ownership.ownerName(), backend, capacity, counters());
     }
 
@@ -330,7 +331,7 @@ final class CoreReactor implements Reactor {
 
     @Override
     public void wakeup() {
-        gate.requestWakeup();
+        wakeSignal.requestWakeup();
     }
 
     @Override

@@ -8,8 +8,8 @@ final class Delivery {
     private final Timers timers;
     private final Registrations registrations;
     private final Operations operations;
-    private final WakeGate gate;
-    private final Tally tally;
+    private final WakeSignal wakeSignal;
+    private final MutableCounters counters;
 
     /** Kept across polls, so that a budget of one event is still fair. */
     private boolean timersTurn;
@@ -24,18 +24,18 @@ final class Delivery {
             Timers timers,
             Registrations registrations,
             Operations operations,
-            WakeGate gate,
-            Tally tally) {
+            WakeSignal wakeSignal,
+            MutableCounters counters) {
         this.queue = queue;
         this.timers = timers;
         this.registrations = registrations;
         this.operations = operations;
-        this.gate = gate;
-        this.tally = tally;
+        this.wakeSignal = wakeSignal;
+        this.counters = counters;
     }
 
     boolean hasEvents(long now) {
-        if (gate.isWakeupRequested()) {
+        if (wakeSignal.isWakeupRequested()) {
             queue.addNotice(ReadyQueue.WAKEUP);
         }
         return !queue.isEmpty() || timers.isDue(now);
@@ -64,7 +64,7 @@ final class Delivery {
         while (batch.size() < batch.capacity() && next(batch.next(), now)) {
             batch.commit();
         }
-        tally.events += batch.size();
+        counters.events += batch.size();
     }
 
     private boolean next(ReactorEvent event, long now) {
@@ -101,8 +101,8 @@ final class Delivery {
                 registrations.closeIfFinished(registration);
             }
         } else if (id == ReadyQueue.WAKEUP) {
-            gate.clearWakeup();
-            tally.wakeups++;
+            wakeSignal.clearWakeup();
+            counters.wakeups++;
             event.setNotice(Event.Kind.WAKEUP);
         } else {
             event.setNotice(Event.Kind.BACKEND_CHANGED);

@@ -17,13 +17,13 @@ final class Handover {
     private final Engine engine;
     private final List<String> named;
     private final ReactorHost host;
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final Registrations registrations;
     private final Operations operations;
-    private final Reaper reaper;
+    private final Drain drain;
     private final ReadyQueue queue;
     private final Timeline timeline;
-    private final Tally tally;
+    private final MutableCounters counters;
     private long seenChanges;
     private long retryAt = Timeline.NEVER;
 
@@ -31,30 +31,30 @@ final class Handover {
             Engine engine,
             List<String> named,
             ReactorHost host,
-            DriverSeat seat,
+            CurrentDriver current,
             Registrations registrations,
             Operations operations,
-            Reaper reaper,
+            Drain drain,
             ReadyQueue queue,
             Timeline timeline,
-            Tally tally) {
+            MutableCounters counters) {
         this.engine = engine;
         this.named = named;
         this.host = host;
-        this.seat = seat;
+        this.current = current;
         this.registrations = registrations;
         this.operations = operations;
-        this.reaper = reaper;
+        this.drain = drain;
         this.queue = queue;
         this.timeline = timeline;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     /** Opens the first driver, or throws. */
     void open() {
         seenChanges = engine.changes();
         InstalledBackend backend = engine.backends.require(allowed());
-        seat.serve(backend, host.open(backend, null));
+        current.serve(backend, host.open(backend, null));
     }
 
     boolean hasNews() {
@@ -78,7 +78,7 @@ final class Handover {
         retryAt = Timeline.NEVER;
         operations.reviewBy(Timeline.AT_ONCE);
         for (InstalledBackend candidate : engine.backends.active(allowed())) {
-            if (candidate == seat.backend()) {
+            if (candidate == current.backend()) {
                 return;
             }
             try {
@@ -95,29 +95,29 @@ final class Handover {
 
     /** Takes up a backend that has returned since the last poll, so that a retry need not poll first. */
     void endGap() {
-        if (!seat.isServing()) {
+        if (!current.isServing()) {
             follow(timeline.now());
         }
     }
 
     /** Lets go of a backend that is stopping. On return the reactor holds no reference to it. */
     void leave(InstalledBackend stopping) {
-        if (seat.backend() != stopping) {
+        if (current.backend() != stopping) {
             return;
         }
         Driver keeper = askForKeeper();
         if (keeper != null) {
-            seat.keep(keeper);
+            current.keep(keeper);
             operations.reviewBy(Timeline.AT_ONCE);
         } else {
             retireDriver();
         }
     }
 
-    /** Drains and closes the seated driver, which leaves the reactor in a gap. */
+    /** Drains and closes the current driver, which leaves the reactor in a gap. */
     void retireDriver() {
-        reaper.drainDriver();
-        close(seat.vacate());
+        drain.drainDriver();
+        close(current.remove());
         registrations.all().forEach(entry -> entry.attached = false);
     }
 
@@ -127,14 +127,14 @@ final class Handover {
 
     /** The successor is opened and attached first, so that a failure leaves a working driver in place. */
     private void moveTo(InstalledBackend successor) {
-        Driver keeper = seat.keeperFor(successor);
+        Driver keeper = current.keeperFor(successor);
         Driver next = host.open(successor, keeper);
         Map<RegistrationEntry, ReactorException> refused = attachAll(successor, next);
         if (keeper == null) {
             retireDriver();
         }
-        seat.serve(successor, next);
-        tally.swaps++;
+        current.serve(successor, next);
+        counters.swaps++;
         queue.addNotice(ReadyQueue.BACKEND_CHANGED);
         for (RegistrationEntry entry : registrations.all()) {
             entry.refusal = refused.get(entry);
@@ -154,7 +154,7 @@ final class Handover {
                 Admission.checkHandle(successor.capabilities(), entry.handle(), entry.interest);
                 next.attach(entry);
             } catch (RuntimeException | LinkageError e) {
-                if (seat.isServing() && entry.attached) {
+                if (current.isServing() && entry.attached) {
                     close(next);
                     throw e;
                 }
@@ -169,7 +169,7 @@ final class Handover {
 
     private @Nullable Driver askForKeeper() {
         try {
-            return seat.driver().handOver();
+            return current.driver().handOver();
         } catch (RuntimeException e) {
             Engine.LOG.error("The backend failed to hand its operations over; they are drained instead", e);
             return null;

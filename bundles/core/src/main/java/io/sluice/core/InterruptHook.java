@@ -11,11 +11,11 @@ import java.util.Set;
  * the pair of calls that a selector puts around its own wait. Nothing else of a selector is used.
  */
 final class InterruptHook extends AbstractSelector {
-    private final WakeGate gate;
+    private final WakeSignal wakeSignal;
 
-    InterruptHook(WakeGate gate) {
+    InterruptHook(WakeSignal wakeSignal) {
         super(null);
-        this.gate = gate;
+        this.wakeSignal = wakeSignal;
     }
 
     void arm() {
@@ -28,7 +28,7 @@ final class InterruptHook extends AbstractSelector {
 
     @Override
     public Selector wakeup() {
-        gate.nudgeOrLog();
+        wakeSignal.nudgeOrLog();
         return this;
     }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * from       when                                          to
  * FREE       a request is made                             HELD
  * HELD       a driver or the pool takes it                 IN_DRIVER or IN_POOL
- * IN_DRIVER  it is withdrawn, and its user still wants it  HELD
+ * IN_DRIVER  it comes back cancelled, but not by its user  HELD
  * IN_DRIVER  the driver reports, or never does             DONE
  * IN_POOL    the pool runs it or drops it                  DONE
  * HELD       it is cancelled, refused or out of grace      DONE
@@ -43,7 +43,7 @@ final class OperationEntry implements Operation {
     }
 
     private final Operations table;
-    final Loan loan = new Loan();
+    final LentBuffers lent = new LentBuffers();
 
     private byte state = Ordinals.of(State.FREE);
     private byte kind;
@@ -75,9 +75,9 @@ final class OperationEntry implements Operation {
     @Nullable
     BlockingPool workers;
 
-    /** The failure to report if it is withdrawn; set once its user no longer wants it. */
+    /** The failure to report if it comes back cancelled. Null until its user cancels it, or it expires. */
     @Nullable
-    ReactorException unwanted;
+    ReactorException cancelReason;
 
     boolean cancelling;
     long expiryTimer;
@@ -112,7 +112,7 @@ final class OperationEntry implements Operation {
         address = null;
         task = null;
         workers = null;
-        unwanted = null;
+        cancelReason = null;
         cancelling = false;
         expiryTimer = 0;
         future = null;
@@ -181,22 +181,22 @@ final class OperationEntry implements Operation {
 
     @Override
     public int bufferCount() {
-        return loan.count();
+        return lent.count();
     }
 
     @Override
     public DirectBuffer buffer(int index) {
-        return loan.buffer(index);
+        return lent.buffer(index);
     }
 
     @Override
     public int offset(int index) {
-        return loan.offset(index);
+        return lent.offset(index);
     }
 
     @Override
     public int length(int index) {
-        return loan.length(index);
+        return lent.length(index);
     }
 
     @Override
@@ -268,7 +268,7 @@ final class OperationEntry implements Operation {
     }
 
     @Override
-    public void withdraw() {
-        table.withdrawn(this);
+    public void completeCancelled() {
+        table.cancelled(this);
     }
 }

@@ -15,13 +15,13 @@ final class OperationTable {
     private final IdTable ids = new IdTable(Ids.OPERATION);
     private final Slots<OperationEntry> entries = new Slots<>();
     private final int capacity;
-    private final Tally tally;
+    private final MutableCounters counters;
     private final Supplier<OperationEntry> factory;
     private int undirected;
 
-    OperationTable(int capacity, Tally tally, Supplier<OperationEntry> factory) {
+    OperationTable(int capacity, MutableCounters counters, Supplier<OperationEntry> factory) {
         this.capacity = capacity;
-        this.tally = tally;
+        this.counters = counters;
         this.factory = factory;
     }
 
@@ -67,10 +67,10 @@ final class OperationTable {
 
     OperationEntry acquire(OperationKind kind, @Nullable RegistrationEntry registration, int directions) {
         if (directions == 0 && undirected == capacity) {
-            throw tally.full(capacity, "file operations and tasks");
+            throw counters.full(capacity, "file operations and tasks");
         }
         if (ids.size() == capacity * SLOTS_PER_CAPACITY) {
-            throw tally.full(ids.size(), "operations whose events have not been polled");
+            throw counters.full(ids.size(), "operations whose events have not been polled");
         }
         long id = ids.acquire();
         OperationEntry entry = entries.get(Ids.slot(id));

@@ -26,11 +26,11 @@ final class Operations {
     final OperationTable table;
     private final TimerQueue expiries = new TimerQueue();
     private final Engine engine;
-    private final DriverSeat seat;
-    private final PoolLane lane;
+    private final CurrentDriver current;
+    private final PoolOffload offload;
     private final ReadyQueue queue;
     private final Timeline timeline;
-    private final Tally tally;
+    private final MutableCounters counters;
     private int inDriver;
 
     /** When to look again at operations that are held, or whose cancel failed. */
@@ -39,18 +39,18 @@ final class Operations {
     Operations(
             int capacity,
             Engine engine,
-            DriverSeat seat,
-            PoolLane lane,
+            CurrentDriver current,
+            PoolOffload offload,
             ReadyQueue queue,
             Timeline timeline,
-            Tally tally) {
-        this.table = new OperationTable(capacity, tally, () -> new OperationEntry(this));
+            MutableCounters counters) {
+        this.table = new OperationTable(capacity, counters, () -> new OperationEntry(this));
         this.engine = engine;
-        this.seat = seat;
-        this.lane = lane;
+        this.current = current;
+        this.offload = offload;
         this.queue = queue;
         this.timeline = timeline;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     int inDriver() {
@@ -62,7 +62,7 @@ final class Operations {
             operation.registration.unfinished++;
         }
         boolean writes = operation.kind() == OperationKind.WRITE || operation.kind() == OperationKind.WRITE_AT;
-        if (writes && operation.loan.bytes() == 0) {
+        if (writes && operation.lent.bytes() == 0) {
             finish(operation, Event.Source.REACTOR);
         } else {
             dispatch(operation);
@@ -72,14 +72,14 @@ final class Operations {
 
     /** Throws if a gap has outlasted the grace period. */
     void checkGrace() {
-        if (!seat.isServing() && graceEnd(seat.gapStart()) <= timeline.now()) {
+        if (!current.isServing() && graceEnd(current.gapStart()) <= timeline.now()) {
             throw outOfGrace(missingBackend());
         }
     }
 
     boolean cancel(long id) {
         OperationEntry operation = table.find(id);
-        return operation != null && stop(operation, CANCELLED);
+        return operation != null && cancel(operation, CANCELLED);
     }
 
     boolean expireAt(long id, long deadline) {
@@ -94,34 +94,34 @@ final class Operations {
 
     void cancelAll(RegistrationEntry registration) {
         if (registration.unfinished > 0) {
-            table.forEach(registration, operation -> stop(operation, CANCELLED));
+            table.forEach(registration, operation -> cancel(operation, CANCELLED));
         }
     }
 
     /** Makes an operation end soon, with {@code reason} unless it has made progress. */
-    boolean stop(OperationEntry operation, ReactorException reason) {
+    boolean cancel(OperationEntry operation, ReactorException reason) {
         if (!operation.isUnfinished()) {
             return false;
         }
-        if (operation.unwanted == null) {
-            operation.unwanted = reason;
+        if (operation.cancelReason == null) {
+            operation.cancelReason = reason;
         }
         if (operation.state() == OperationEntry.State.HELD) {
             end(operation, reason);
         } else if (operation.state() == OperationEntry.State.IN_DRIVER) {
-            recall(operation);
+            cancelInDriver(operation);
         } else if (Objects.requireNonNull(operation.future).cancel(false)) {
             collectPoolResults();
         }
         return true;
     }
 
-    /** Asks the driver to give an operation back. */
-    void recall(OperationEntry operation) {
+    /** Asks the driver to cancel an operation. Unless it has a cancel reason, it is then submitted again. */
+    void cancelInDriver(OperationEntry operation) {
         if (!operation.cancelling) {
             operation.cancelling = true;
             try {
-                seat.driver().cancel(operation);
+                current.driver().cancel(operation);
             } catch (RuntimeException e) {
                 Engine.LOG.error("The backend failed to cancel an operation", e);
                 operation.cancelling = false;
@@ -133,22 +133,22 @@ final class Operations {
     /** Ends an operation that the kernel still has, without ever touching its memory again. */
     void abandon(OperationEntry operation) {
         leaveDriver(operation);
-        operation.loan.writeOff();
-        tally.quarantined++;
+        operation.lent.abandon();
+        counters.quarantined++;
         end(operation, ABANDONED);
     }
 
     void reported(OperationEntry operation) {
         leaveDriver(operation);
-        boolean completed =
-                seat.capabilities().model() == Capabilities.Model.COMPLETION && operation.kind() != OperationKind.WAIT;
+        boolean completed = current.capabilities().model() == Capabilities.Model.COMPLETION
+                && operation.kind() != OperationKind.WAIT;
         finish(operation, completed ? Event.Source.COMPLETION : Event.Source.READINESS);
     }
 
-    void withdrawn(OperationEntry operation) {
+    void cancelled(OperationEntry operation) {
         leaveDriver(operation);
-        if (operation.unwanted != null) {
-            end(operation, operation.unwanted);
+        if (operation.cancelReason != null) {
+            end(operation, operation.cancelReason);
         } else {
             operation.moveTo(OperationEntry.State.HELD);
             reviewBy(Timeline.AT_ONCE);
@@ -173,7 +173,7 @@ final class Operations {
         for (int node = expiries.due(now); node >= 0; node = expiries.due(now)) {
             OperationEntry operation = table.at(Ids.slot(expiries.token(node)));
             expiries.remove(node);
-            stop(operation, EXPIRED);
+            cancel(operation, EXPIRED);
         }
         if (reviewAt <= now) {
             reviewAt = Timeline.NEVER;
@@ -184,7 +184,7 @@ final class Operations {
     }
 
     void collectPoolResults() {
-        for (OperationEntry operation = lane.takeFinished(); operation != null; operation = lane.takeFinished()) {
+        for (OperationEntry operation = offload.takeFinished(); operation != null; operation = offload.takeFinished()) {
             finish(operation, Event.Source.POOL);
         }
     }
@@ -194,20 +194,20 @@ final class Operations {
         event.setCompleted(operation);
         long moved = Math.max(0, operation.result);
         switch (operation.kind()) {
-            case READ, READ_AT, RECEIVE -> tally.bytesRead += moved;
-            default -> tally.bytesWritten += moved;
+            case READ, READ_AT, RECEIVE -> counters.bytesRead += moved;
+            default -> counters.bytesWritten += moved;
         }
         expiries.cancel(operation.expiryTimer);
-        operation.loan.repay(moved);
+        operation.lent.giveBack(moved);
         table.release(operation);
     }
 
     /** Repeats a cancel that failed, and holds a keeper's operations to the same grace period as all others. */
     private void review(OperationEntry operation) {
-        if (operation.unwanted != null) {
-            recall(operation);
-        } else if (!seat.isServing()) {
-            hold(operation, seat.gapStart(), missingBackend());
+        if (operation.cancelReason != null) {
+            cancelInDriver(operation);
+        } else if (!current.isServing()) {
+            hold(operation, current.gapStart(), missingBackend());
         }
     }
 
@@ -220,12 +220,12 @@ final class Operations {
 
     private void dispatch(OperationEntry operation) {
         RegistrationEntry registration = operation.registration;
-        if (registration != null && !seat.isServing()) {
-            hold(operation, seat.gapStart(), missingBackend());
+        if (registration != null && !current.isServing()) {
+            hold(operation, current.gapStart(), missingBackend());
         } else if (registration != null && registration.refusal != null) {
             end(operation, registration.refusal);
-        } else if (Admission.needsPool(seat.capabilities(), operation.kind())) {
-            offload(operation);
+        } else if (Admission.needsPool(current.capabilities(), operation.kind())) {
+            submitToPool(operation);
         } else {
             submit(operation);
         }
@@ -235,26 +235,26 @@ final class Operations {
         operation.moveTo(OperationEntry.State.IN_DRIVER);
         inDriver++;
         try {
-            seat.driver().submit(operation);
+            current.driver().submit(operation);
         } catch (RuntimeException e) {
             leaveDriver(operation);
             end(operation, e);
         }
     }
 
-    private void offload(OperationEntry operation) {
+    private void submitToPool(OperationEntry operation) {
         BlockingPool pool = operation.workers != null ? operation.workers : engine.pool();
         if (pool == null) {
             hold(operation, timeline.fromClock(engine.poolGoneAtNanos()), "the io.sluice.blocking bundle");
             return;
         }
         try {
-            lane.submit(pool, operation);
+            offload.submit(pool, operation);
             operation.moveTo(OperationEntry.State.IN_POOL);
         } catch (RuntimeException e) {
             if (operation.workers == null && !pool.equals(engine.pool())) {
                 // The shared pool was replaced between the lookup and the call.
-                offload(operation);
+                submitToPool(operation);
             } else {
                 end(operation, e);
             }
@@ -263,7 +263,7 @@ final class Operations {
 
     private void hold(OperationEntry operation, long since, String missing) {
         if (graceEnd(since) <= timeline.now()) {
-            stop(operation, outOfGrace(missing));
+            cancel(operation, outOfGrace(missing));
         } else {
             reviewBy(graceEnd(since));
         }
@@ -274,7 +274,7 @@ final class Operations {
     }
 
     private String missingBackend() {
-        return "the " + seat.capabilities().backend() + " backend";
+        return "the " + current.capabilities().backend() + " backend";
     }
 
     private ReactorException outOfGrace(String missing) {

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 final class PollCycle {
     private final Engine engine;
     private final ReactorLock lock;
-    private final WakeGate gate;
+    private final WakeSignal wakeSignal;
     private final InterruptHook interruptHook;
     private final Runnable nudge;
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final Handover handover;
     private final Operations operations;
-    private final PoolLane lane;
+    private final PoolOffload offload;
     private final Timers timers;
     private final Delivery delivery;
     private final Timeline timeline;
-    private final Tally tally;
+    private final MutableCounters counters;
 
     /** The context whose cancellation wakes this reactor. It stays so between polls, as most callers reuse one. */
     private @Nullable OperationContext watched;
@@ -29,35 +29,35 @@ final class PollCycle {
     PollCycle(
             Engine engine,
             ReactorLock lock,
-            WakeGate gate,
-            DriverSeat seat,
+            WakeSignal wakeSignal,
+            CurrentDriver current,
             Handover handover,
             Operations operations,
-            PoolLane lane,
+            PoolOffload offload,
             Timers timers,
             Delivery delivery,
             Timeline timeline,
-            Tally tally) {
+            MutableCounters counters) {
         this.engine = engine;
         this.lock = lock;
-        this.gate = gate;
-        this.interruptHook = new InterruptHook(gate);
-        this.nudge = gate::nudgeOrLog;
-        this.seat = seat;
+        this.wakeSignal = wakeSignal;
+        this.interruptHook = new InterruptHook(wakeSignal);
+        this.nudge = wakeSignal::nudgeOrLog;
+        this.current = current;
         this.handover = handover;
         this.operations = operations;
-        this.lane = lane;
+        this.offload = offload;
         this.timers = timers;
         this.delivery = delivery;
         this.timeline = timeline;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     /** Fills the batch; without a context, it does not wait. */
     int poll(@Nullable OperationContext context, ReactorBatch batch) {
         lock.enter();
         try {
-            tally.polls++;
+            counters.polls++;
             batch.clear();
             long now = timeline.now();
             run(context, context == null ? now : deadline(context, now), batch, now);
@@ -80,7 +80,7 @@ final class PollCycle {
     }
 
     private long deadline(OperationContext context, long now) {
-        checkWanted(context);
+        checkNotCancelled(context);
         long deadline = context.hasDeadline() ? timeline.fromClock(context.deadlineNanos()) : Timeline.NEVER;
         if (deadline <= now) {
             throw new ReactorException(ErrorCode.TIMEOUT, "the context's deadline passed before the poll began");
@@ -102,13 +102,13 @@ final class PollCycle {
             operations.advance(now);
             if (delivery.hasEvents(now) || now >= deadline) {
                 asked = asked || askIfDue(batch.capacity());
-                seat.driver().flush();
+                current.driver().flush();
                 delivery.fill(batch, now);
                 if (batch.size() > 0 || (asked && now >= deadline)) {
                     return;
                 }
             } else {
-                checkWanted(Objects.requireNonNull(context));
+                checkNotCancelled(Objects.requireNonNull(context));
                 if (now < spinUntil) {
                     ask(batch.capacity());
                 } else {
@@ -137,8 +137,8 @@ final class PollCycle {
     }
 
     private void ask(int maxEvents) {
-        tally.nativeWaits++;
-        seat.driver().poll(maxEvents);
+        counters.nativeWaits++;
+        current.driver().poll(maxEvents);
         delivery.harvested();
     }
 
@@ -148,32 +148,32 @@ final class PollCycle {
                 Math.min(operations.nextDeadline(), handover.nextDeadline()));
         watch(context);
         interruptHook.arm();
-        gate.announceSleep();
+        wakeSignal.announceSleep();
         try {
             if (hasNews(context)) {
                 ask(maxEvents);
             } else {
-                tally.nativeWaits++;
-                seat.driver().await(timeline.toDriverDeadline(until), maxEvents);
+                counters.nativeWaits++;
+                current.driver().await(timeline.toDriverDeadline(until), maxEvents);
                 delivery.harvested();
             }
         } finally {
-            gate.announceAwake();
+            wakeSignal.announceAwake();
             interruptHook.disarm();
         }
     }
 
-    /** Everything that another thread can change and then nudge about. */
+    /** Checks all the state that another thread can change before it calls {@link WakeSignal#nudge}. */
     private boolean hasNews(OperationContext context) {
-        return gate.isWakeupRequested()
+        return wakeSignal.isWakeupRequested()
                 || lock.hasVisitors()
-                || lane.hasResults()
+                || offload.hasResults()
                 || handover.hasNews()
                 || context.isCancelled()
                 || Thread.currentThread().isInterrupted();
     }
 
-    private static void checkWanted(OperationContext context) {
+    private static void checkNotCancelled(OperationContext context) {
         if (context.isCancelled()) {
             throw new ReactorException(ErrorCode.CANCELLED, "the poll's context was cancelled");
         }

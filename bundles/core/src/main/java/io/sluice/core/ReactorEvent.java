@@ -79,7 +79,7 @@ final class ReactorEvent implements Event {
         if (entry.pool != null) {
             buffer = (IoBuffer) entry.value;
         } else {
-            buffer = entry.loan.count() > 0 ? entry.loan.buffer(0) : null;
+            buffer = entry.lent.count() > 0 ? entry.lent.buffer(0) : null;
             value = entry.value;
         }
     }

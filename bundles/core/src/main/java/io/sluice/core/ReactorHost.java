@@ -12,14 +12,14 @@ final class ReactorHost implements DriverHost {
     private final int capacity;
     private final Registrations registrations;
     private final OperationTable operations;
-    private final Tally tally;
+    private final MutableCounters counters;
     private @Nullable Driver keeper;
 
-    ReactorHost(int capacity, Registrations registrations, OperationTable operations, Tally tally) {
+    ReactorHost(int capacity, Registrations registrations, OperationTable operations, MutableCounters counters) {
         this.capacity = capacity;
         this.registrations = registrations;
         this.operations = operations;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     Driver open(InstalledBackend backend, @Nullable Driver inherited) {
@@ -64,7 +64,7 @@ final class ReactorHost implements DriverHost {
 
     private <T> @Nullable T countIfStale(@Nullable T found) {
         if (found == null) {
-            tally.staleResults++;
+            counters.staleResults++;
         }
         return found;
     }

@@ -26,15 +26,15 @@ final class ReactorLock {
 
     private final Condition someoneLeft = visit.newCondition();
     private final Ownership ownership;
-    private final WakeGate gate;
+    private final WakeSignal wakeSignal;
     private volatile boolean closed;
 
     /** A log handler or a caller's own pool can call back into the reactor. */
     private int depth;
 
-    ReactorLock(Ownership ownership, WakeGate gate) {
+    ReactorLock(Ownership ownership, WakeSignal wakeSignal) {
         this.ownership = ownership;
-        this.gate = gate;
+        this.wakeSignal = wakeSignal;
     }
 
     boolean isClosed() {
@@ -120,7 +120,7 @@ final class ReactorLock {
         boolean interrupted = Thread.interrupted();
         long pause = FIRST_PAUSE_NANOS;
         while (inside.get() && !ownership.isMine()) {
-            gate.nudgeOrLog();
+            wakeSignal.nudgeOrLog();
             try {
                 someoneLeft.awaitNanos(pause);
             } catch (InterruptedException e) {

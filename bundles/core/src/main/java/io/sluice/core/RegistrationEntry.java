@@ -36,10 +36,10 @@ final class RegistrationEntry implements Registration, Target {
 
     boolean queued;
 
-    /** Whether the seated driver knows this registration. */
+    /** Whether the current driver knows this registration. */
     boolean attached;
 
-    /** Why the seated driver would not take this registration over, if it would not. */
+    /** Why the current driver would not take this registration over, if it would not. */
     @Nullable
     ReactorException refusal;
 

@@ -19,16 +19,16 @@ final class Registrations {
     private final HandleIndex byValue;
 
     private final int capacity;
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final ReadyQueue queue;
-    private final Tally tally;
+    private final MutableCounters counters;
 
-    Registrations(int capacity, DriverSeat seat, ReadyQueue queue, Tally tally) {
+    Registrations(int capacity, CurrentDriver current, ReadyQueue queue, MutableCounters counters) {
         this.byValue = new HandleIndex(capacity);
         this.capacity = capacity;
-        this.seat = seat;
+        this.current = current;
         this.queue = queue;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     int size() {
@@ -63,7 +63,7 @@ final class Registrations {
     RegistrationEntry add(NativeHandle handle, Interest interest) {
         handle.claim();
         try {
-            Admission.checkHandle(seat.capabilities(), handle, interest);
+            Admission.checkHandle(current.capabilities(), handle, interest);
             return insert(handle, interest);
         } catch (RuntimeException e) {
             handle.unclaim();
@@ -75,12 +75,12 @@ final class Registrations {
         if (entry.refusal != null) {
             throw entry.refusal;
         }
-        Admission.checkHandle(seat.capabilities(), entry.handle(), interest);
+        Admission.checkHandle(current.capabilities(), entry.handle(), interest);
         Interest previous = entry.interest;
         entry.interest = interest;
         try {
-            if (seat.isServing()) {
-                seat.driver().watch(entry);
+            if (current.isServing()) {
+                current.driver().watch(entry);
             }
         } catch (RuntimeException e) {
             entry.interest = previous;
@@ -117,7 +117,7 @@ final class Registrations {
         if (entry.attached) {
             entry.attached = false;
             try {
-                seat.driver().detach(entry);
+                current.driver().detach(entry);
             } catch (RuntimeException e) {
                 Engine.LOG.error("The backend failed to detach " + entry, e);
             }
@@ -143,7 +143,7 @@ final class Registrations {
     boolean deliver(long id, ReactorEvent event) {
         RegistrationEntry entry = find(id);
         if (entry == null || !entry.isValid()) {
-            tally.staleResults++;
+            counters.staleResults++;
             return false;
         }
         Interest ready = entry.interest.select(entry.ready);
@@ -157,7 +157,7 @@ final class Registrations {
 
     private RegistrationEntry insert(NativeHandle handle, Interest interest) {
         if (ids.size() == capacity) {
-            throw tally.full(capacity, "registrations");
+            throw counters.full(capacity, "registrations");
         }
         if (byValue.contains(handle.raw())) {
             throw Arguments.invalid(handle + " is registered with this reactor already");
@@ -165,9 +165,9 @@ final class Registrations {
         RegistrationEntry entry = new RegistrationEntry(this, ids.acquire(), handle, interest);
         entries.set(entry.slot(), entry);
         byValue.add(entry);
-        if (seat.isServing()) {
+        if (current.isServing()) {
             try {
-                seat.driver().attach(entry);
+                current.driver().attach(entry);
             } catch (RuntimeException e) {
                 end(entry);
                 throw e;

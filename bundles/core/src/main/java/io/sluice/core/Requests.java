@@ -25,7 +25,7 @@ final class Requests {
 
     private final ReactorLock lock;
     private final Engine engine;
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final Handover handover;
     private final Registrations registrations;
     private final Operations operations;
@@ -33,13 +33,13 @@ final class Requests {
     Requests(
             ReactorLock lock,
             Engine engine,
-            DriverSeat seat,
+            CurrentDriver current,
             Handover handover,
             Registrations registrations,
             Operations operations) {
         this.lock = lock;
         this.engine = engine;
-        this.seat = seat;
+        this.current = current;
         this.handover = handover;
         this.registrations = registrations;
         this.operations = operations;
@@ -89,12 +89,12 @@ final class Requests {
 
     private void admit(OperationKind kind, RegistrationEntry entry, int directions) {
         Admission.checkKind(kind, entry.handle());
-        Admission.checkFeature(seat.capabilities(), kind, entry.handle());
+        Admission.checkFeature(current.capabilities(), kind, entry.handle());
         if ((entry.busyDirections & directions) != 0) {
             throw Arguments.invalid("cannot " + Admission.describe(kind, entry.handle())
                     + ": another operation is pending in that direction; wait for its event");
         }
-        if (Admission.needsPool(seat.capabilities(), kind)) {
+        if (Admission.needsPool(current.capabilities(), kind)) {
             engine.checkPoolInstalled();
         }
         operations.checkGrace();
@@ -109,7 +109,7 @@ final class Requests {
             try {
                 borrow(operation, data);
             } catch (RuntimeException e) {
-                operation.loan.repay(0);
+                operation.lent.giveBack(0);
                 operations.table.release(operation);
                 throw e;
             }
@@ -119,18 +119,18 @@ final class Requests {
     private static void borrow(OperationEntry operation, Object data) {
         boolean filling = operation.directions == READING || operation.kind() == OperationKind.READ_AT;
         if (data instanceof DirectBuffer buffer) {
-            operation.loan.add(buffer, filling);
+            operation.lent.add(buffer, filling);
         } else {
             IoBuffer[] buffers = (IoBuffer[]) data;
             Arguments.range(buffers.length, 1, MAX_BUFFERS, "the number of buffers");
             for (IoBuffer buffer : buffers) {
-                operation.loan.add(buffer, filling);
+                operation.lent.add(buffer, filling);
             }
-            if (operation.loan.bytes() > Integer.MAX_VALUE) {
+            if (operation.lent.bytes() > Integer.MAX_VALUE) {
                 throw new ReactorException(ErrorCode.LIMIT, "the buffers of one operation must total under 2 GiB");
             }
         }
-        if (filling && operation.loan.bytes() == 0) {
+        if (filling && operation.lent.bytes() == 0) {
             throw Arguments.invalid("the buffer has no room to read into; consume, compact or clear it first");
         }
     }

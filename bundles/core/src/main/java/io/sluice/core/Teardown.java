@@ -12,24 +12,29 @@ import java.util.concurrent.CompletableFuture;
 final class Teardown {
     private final Registrations registrations;
     private final Operations operations;
-    private final Reaper reaper;
+    private final Drain drain;
     private final Handover handover;
-    private final Tally tally;
+    private final MutableCounters counters;
 
-    Teardown(Registrations registrations, Operations operations, Reaper reaper, Handover handover, Tally tally) {
+    Teardown(
+            Registrations registrations,
+            Operations operations,
+            Drain drain,
+            Handover handover,
+            MutableCounters counters) {
         this.registrations = registrations;
         this.operations = operations;
-        this.reaper = reaper;
+        this.drain = drain;
         this.handover = handover;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     void deregister(RegistrationEntry entry) {
         registrations.invalidate(entry);
         if (entry.handle().isBorrowed()) {
-            // Its owner may close it next, and a request that is still queued would then reach whatever gets the
-            // number.
-            reaper.reap(entry);
+            // The owner may close the descriptor next, and a queued request would then act on whichever file
+            // reuses its number.
+            drain.cancelAndAwait(entry);
         } else {
             operations.cancelAll(entry);
         }
@@ -38,10 +43,10 @@ final class Teardown {
     }
 
     OwnedHandle release(RegistrationEntry entry) {
-        if (!reaper.reap(entry)) {
+        if (!drain.cancelAndAwait(entry)) {
             throw new ReactorException(
                     ErrorCode.TIMEOUT,
-                    "an operation on " + entry.handle() + " did not end within " + Reaper.PATIENCE_SECONDS
+                    "an operation on " + entry.handle() + " did not end within " + Drain.TIMEOUT_SECONDS
                             + " s of being cancelled; it is still registered");
         }
         registrations.end(entry);
@@ -53,10 +58,10 @@ final class Teardown {
         List<RegistrationEntry> entries = registrations.all();
         entries.forEach(registrations::invalidate);
         for (OperationEntry.State state : OperationEntry.State.values()) {
-            operations.table.forEach(state, operation -> operations.stop(operation, Operations.CANCELLED));
+            operations.table.forEach(state, operation -> operations.cancel(operation, Operations.CANCELLED));
         }
         handover.retireDriver();
-        reaper.until(() -> entries.stream().allMatch(entry -> entry.unfinished == 0));
+        drain.until(() -> entries.stream().allMatch(entry -> entry.unfinished == 0));
         ReactorEvent unseen = new ReactorEvent();
         operations.table.forEach(OperationEntry.State.DONE, operation -> {
             boolean pooled = operation.pool != null;
@@ -73,11 +78,11 @@ final class Teardown {
     }
 
     /** A worker is stuck in a call on this file, so the last one to come back closes it. Its buffers stay lent. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nobody is left to tell.
+    @SuppressWarnings("FutureReturnValueIgnored") // The reactor is closed, so no caller waits for the result.
     private void closeAfterWorkers(RegistrationEntry entry) {
         List<CompletableFuture<?>> work = new ArrayList<>();
         operations.table.forEach(entry, operation -> work.add(Objects.requireNonNull(operation.future)));
-        tally.quarantined += work.size();
+        counters.quarantined += work.size();
         Engine.LOG.warn("A pool worker is still busy with " + entry.handle() + ", which closes when that work ends");
         CompletableFuture.allOf(work.toArray(CompletableFuture<?>[]::new))
                 .whenComplete((ignored, failure) -> entry.handle().closeClaimed());

@@ -13,16 +13,16 @@ final class Timers {
     private final TimerQueue queue = new TimerQueue();
     private final Slots<Object> attachments = new Slots<>();
     private final int capacity;
-    private final Tally tally;
+    private final MutableCounters counters;
 
     /** The slots of the timers that the capacity does not bound. */
     private final BitSet uncountedSlots = new BitSet();
 
     private int uncounted;
 
-    Timers(int capacity, Tally tally) {
+    Timers(int capacity, MutableCounters counters) {
         this.capacity = capacity;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     int size() {
@@ -31,7 +31,7 @@ final class Timers {
 
     long add(long deadline, long token, @Nullable Object attachment) {
         if (size() == capacity) {
-            throw tally.full(capacity, "timers");
+            throw counters.full(capacity, "timers");
         }
         long id = queue.add(deadline, token);
         if (attachment != null) {
@@ -42,7 +42,7 @@ final class Timers {
 
     long addUncounted(long deadline, Object attachment) {
         if (uncounted == MAX_UNCOUNTED) {
-            throw tally.full(MAX_UNCOUNTED, "deadlines");
+            throw counters.full(MAX_UNCOUNTED, "deadlines");
         }
         long id = queue.add(deadline, 0);
         attachments.set(Ids.slot(id), attachment);

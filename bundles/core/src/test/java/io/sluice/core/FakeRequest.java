@@ -37,10 +37,10 @@ final class FakeRequest {
         if (report == null) {
             // A kernel also gives requests back unasked, when the thread that submitted them ends.
             boolean givenBack = cancelled ? !kernel.mischief() : kernel.mischief() && kernel.fault();
-            report = givenBack ? operation::withdraw : attempt();
+            report = givenBack ? operation::completeCancelled : attempt();
         }
         if (report == null && cancelled) {
-            report = operation::withdraw;
+            report = operation::completeCancelled;
         }
         return report != null;
     }

@@ -214,7 +214,7 @@ final class LoopModel {
             called(owed ? "waker replaced" : "waker woken");
         }
 
-        /** A cancel cannot recall the failure of a wait that was never armed. */
+        /** A cancel cannot take back the failure of a wait that was never armed. */
         @Override
         public void failed(ReactorException cause) {
             check(!ended, "a waker was called twice");

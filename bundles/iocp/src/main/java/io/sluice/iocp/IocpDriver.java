@@ -123,7 +123,7 @@ final class IocpDriver implements Driver {
             }
             error = call(operation, request);
         } catch (RuntimeException e) {
-            port.abandon(request);
+            port.release(request);
             throw e;
         }
         port.started(request, operation, error);

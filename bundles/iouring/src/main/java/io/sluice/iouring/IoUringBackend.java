@@ -32,11 +32,11 @@ public final class IoUringBackend implements Backend {
     @Override
     public void probe() {
         NativeAccess.require("io_uring", "linux");
-        Gate.ofThisKernel().probe();
+        RingFactory.ofThisKernel().probe();
     }
 
     @Override
     public Driver open(DriverHost host) {
-        return new RingDriver(host, Gate.ofThisKernel().open(host.capacity()));
+        return new RingDriver(host, RingFactory.ofThisKernel().open(host.capacity()));
     }
 }

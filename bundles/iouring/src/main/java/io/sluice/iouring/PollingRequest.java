@@ -25,8 +25,8 @@ abstract class PollingRequest extends Request {
      */
     private boolean multishot;
 
-    PollingRequest(Agenda agenda) {
-        super(agenda);
+    PollingRequest(RequestScheduler scheduler) {
+        super(scheduler);
     }
 
     /** The handle is ready for these of the conditions asked for. */
@@ -35,8 +35,8 @@ abstract class PollingRequest extends Request {
     /** The kernel refused to poll the handle. */
     abstract void pollFailed(int code);
 
-    /** The poll ended with nothing to tell: it was recalled, died with its thread, or was woken for something else. */
-    abstract void pollLapsed();
+    /** The poll found no wanted condition: it was cancelled, died with its thread, or was woken for another. */
+    abstract void pollFoundNothing();
 
     final void startPoll(SubmissionEntry entry, NativeHandle handle, Interest interest) {
         wanted = interest;
@@ -56,13 +56,13 @@ abstract class PollingRequest extends Request {
         }
         if (isInKernel()) {
             if (!found.isEmpty()) {
-                recall();
+                cancelEntry();
             }
         } else if (!found.isEmpty()) {
             ready(found);
         } else if (result >= 0 || result == -ECANCELED) {
             multishot = result >= 0;
-            pollLapsed();
+            pollFoundNothing();
         } else if (result != -EINVAL || wanted.includesAny(TRANSFERS)) {
             // A file with no wait queue is always ready for transfers, and gives EINVAL for anything else.
             pollFailed(-result);

@@ -5,25 +5,25 @@ import io.sluice.posix.Abi;
 /**
  * Something that has at most one entry in the kernel at a time, and is reused. Its key therefore needs no generation.
  *
- * <p>It writes to the submission queue only when its {@link Agenda} asks. So nothing here can fail for lack of room, and
- * no queued entry names a handle between two calls of the driver.
+ * <p>It writes to the submission queue only when its {@link RequestScheduler} asks. So nothing here can fail for lack
+ * of room, and no queued entry names a handle between two calls of the driver.
  */
 abstract class Request {
     static final int ECANCELED = Abi.constant("ECANCELED");
 
     private static final int MORE = Abi.constant("IORING_CQE_F_MORE");
 
-    final Agenda agenda;
+    final RequestScheduler scheduler;
 
     private final int key;
     private boolean listed;
     private boolean inKernel;
-    private boolean recalled;
+    private boolean cancelRequested;
     private boolean cancelDue;
 
-    Request(Agenda agenda) {
-        this.agenda = agenda;
-        this.key = agenda.enrol(this);
+    Request(RequestScheduler scheduler) {
+        this.scheduler = scheduler;
+        this.key = scheduler.register(this);
     }
 
     /** Fills a blank entry, or returns false if there is nothing to ask the kernel for. */
@@ -45,14 +45,14 @@ abstract class Request {
     final void schedule() {
         if (!listed) {
             listed = true;
-            agenda.add(this);
+            scheduler.add(this);
         }
     }
 
     /** Cancels the entry that is in the kernel, or else the one that is scheduled, right after it has started. */
-    final void recall() {
-        if (!recalled) {
-            recalled = true;
+    final void cancelEntry() {
+        if (!cancelRequested) {
+            cancelRequested = true;
             cancelDue = true;
             schedule();
         }
@@ -82,7 +82,7 @@ abstract class Request {
 
     /** A cancel finds nothing while another thread retries the request, which may then go back to waiting. */
     final void cancelMissed() {
-        if (inKernel && recalled && isCancellable()) {
+        if (inKernel && cancelRequested && isCancellable()) {
             cancelDue = true;
             schedule();
         }
@@ -100,7 +100,7 @@ abstract class Request {
 
     private void leaveKernel() {
         inKernel = false;
-        recalled = false;
+        cancelRequested = false;
         cancelDue = false;
     }
 }

@@ -15,25 +15,25 @@ import java.util.concurrent.TimeUnit;
  */
 final class RingDriver implements Driver {
     private static final int MAX_ROUNDS = 4;
-    private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long CLOSE_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final DriverHost host;
     private final Ring ring;
-    private final Agenda agenda;
-    private final Doorbell doorbell;
-    private final Stocks stocks;
-    private final Slots<Watch> watches = new Slots<>();
-    private final Slots<Flight> flights = new Slots<>();
+    private final RequestScheduler scheduler;
+    private final WakeRequest wakeRequest;
+    private final PooledReads pooledReads;
+    private final Slots<InterestPoll> interestPolls = new Slots<>();
+    private final Slots<OperationRequest> requests = new Slots<>();
 
     /** Takes over the ring, and closes it if this throws. */
     RingDriver(DriverHost host, Ring ring) {
         this.host = host;
         this.ring = ring;
-        agenda = new Agenda(ring);
-        Doorbell opened = null;
+        scheduler = new RequestScheduler(ring);
+        WakeRequest opened = null;
         try {
-            opened = new Doorbell(agenda);
-            stocks = new Stocks(ring, agenda);
+            opened = new WakeRequest(scheduler);
+            pooledReads = new PooledReads(ring, scheduler);
         } catch (RuntimeException e) {
             if (opened != null) {
                 opened.close();
@@ -41,53 +41,53 @@ final class RingDriver implements Driver {
             ring.close();
             throw e;
         }
-        doorbell = opened;
+        wakeRequest = opened;
     }
 
     @Override
     public void attach(Target target) {
-        Watch watch = watches.get(target.slot());
-        if (watch == null) {
-            watch = new Watch(agenda, host);
-            watches.set(target.slot(), watch);
+        InterestPoll interestPoll = interestPolls.get(target.slot());
+        if (interestPoll == null) {
+            interestPoll = new InterestPoll(scheduler, host);
+            interestPolls.set(target.slot(), interestPoll);
         }
-        watch.assign(target);
+        interestPoll.assign(target);
     }
 
     @Override
     public void watch(Target target) {
-        watchOf(target).interestChanged();
+        interestPollOf(target).interestChanged();
     }
 
     /** A poll holds the open file, so until it is cancelled, closing the handle would not reach the peer. */
     @Override
     public void detach(Target target) {
-        Watch watch = watchOf(target);
-        watch.assign(null);
-        if (watch.isInKernel()) {
+        InterestPoll interestPoll = interestPollOf(target);
+        interestPoll.assign(null);
+        if (interestPoll.isInKernel()) {
             flush();
         }
     }
 
     @Override
     public void submit(Operation operation) {
-        Flight flight = flights.get(operation.slot());
-        if (flight == null) {
-            flight = new Flight(agenda, stocks);
-            flights.set(operation.slot(), flight);
+        OperationRequest request = requests.get(operation.slot());
+        if (request == null) {
+            request = new OperationRequest(scheduler, pooledReads);
+            requests.set(operation.slot(), request);
         }
-        flight.begin(operation, watchOf(operation.target()));
+        request.begin(operation, interestPollOf(operation.target()));
     }
 
     @Override
     public void cancel(Operation operation) {
-        Objects.requireNonNull(flights.get(operation.slot()), "the operation was not submitted")
+        Objects.requireNonNull(requests.get(operation.slot()), "the operation was not submitted")
                 .cancel();
     }
 
     @Override
     public void flush() {
-        agenda.write();
+        scheduler.write();
         if (!ring.submissions.isEmpty()) {
             ring.enter();
         }
@@ -100,26 +100,26 @@ final class RingDriver implements Driver {
 
     @Override
     public void await(long deadlineNanos, int maxEvents) {
-        turn(!doorbell.hasRung(), deadlineNanos, maxEvents);
-        doorbell.reset();
+        turn(!wakeRequest.wasSignalled(), deadlineNanos, maxEvents);
+        wakeRequest.reset();
     }
 
     @Override
     public void wake() {
-        doorbell.ring();
+        wakeRequest.signal();
     }
 
     @Override
     public void close() {
         boolean drained = true;
-        for (Flight flight : agenda.all(Flight.class)) {
-            drained &= !flight.abandon(host);
+        for (OperationRequest request : scheduler.all(OperationRequest.class)) {
+            drained &= !request.abandon(host);
         }
         try {
             releaseHandles();
         } finally {
-            stocks.close(host, drained);
-            doorbell.close();
+            pooledReads.close(host, drained);
+            wakeRequest.close();
             ring.close();
         }
     }
@@ -129,38 +129,38 @@ final class RingDriver implements Driver {
      * The limit applies to reads that have yet to take a buffer, so a pool need be no larger than on other backends.
      */
     private void turn(boolean mayWait, long deadlineNanos, int maxEvents) {
-        boolean idle = !agenda.beginTurn();
-        stocks.refill();
-        int allowance = maxEvents - stocks.feed(maxEvents);
-        if (agenda.write() && mayWait && idle && !stocks.hasQueue()) {
+        boolean idle = !scheduler.beginTurn();
+        pooledReads.refill();
+        int allowance = maxEvents - pooledReads.resumeQueued(maxEvents);
+        if (scheduler.write() && mayWait && idle && !pooledReads.hasQueue()) {
             ring.await(deadlineNanos);
         } else {
             ring.enter();
         }
-        agenda.reap();
+        scheduler.reap();
         for (int round = 1; round < MAX_ROUNDS; round++) {
-            allowance -= stocks.feed(allowance);
-            if (agenda.isEmpty()) {
+            allowance -= pooledReads.resumeQueued(allowance);
+            if (scheduler.isEmpty()) {
                 return;
             }
             flush();
-            agenda.reap();
+            scheduler.reap();
         }
     }
 
     /** The kernel takes a closed ring apart later, and until then its polls would keep closed handles open. */
     private void releaseHandles() {
-        List<Watch> all = agenda.all(Watch.class);
-        all.forEach(watch -> watch.assign(null));
-        long deadline = System.nanoTime() + CLOSE_PATIENCE_NANOS;
-        while (all.stream().anyMatch(Watch::isInKernel) && deadline - System.nanoTime() > 0) {
-            agenda.write();
+        List<InterestPoll> all = scheduler.all(InterestPoll.class);
+        all.forEach(interestPoll -> interestPoll.assign(null));
+        long deadline = System.nanoTime() + CLOSE_TIMEOUT_NANOS;
+        while (all.stream().anyMatch(InterestPoll::isInKernel) && deadline - System.nanoTime() > 0) {
+            scheduler.write();
             ring.await(deadline);
-            agenda.reap();
+            scheduler.reap();
         }
     }
 
-    private Watch watchOf(Target target) {
-        return Objects.requireNonNull(watches.get(target.slot()), "the target is not attached");
+    private InterestPoll interestPollOf(Target target) {
+        return Objects.requireNonNull(interestPolls.get(target.slot()), "the target is not attached");
     }
 }

@@ -61,8 +61,8 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     final Reactor reactor;
     final CommandQueue queue;
     final Activity activity = new Activity();
-    final Roster roster = new Roster();
-    final Slots<Watch> watches = new Slots<>();
+    final ResourceTable resources = new ResourceTable();
+    final Slots<DescriptorWakers> descriptorWakers = new Slots<>();
     final BufferAllocator allocator = new BufferAllocator(this::postOwn);
     final OperationContext forever = OperationContext.create();
 
@@ -126,7 +126,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
                 activity.stalledFor(),
                 queue.size(),
                 queue.capacity(),
-                roster.countByOwner(),
+                resources.countByOwner(),
                 isRetired());
     }
 
@@ -267,7 +267,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         while (!ended.isDone()) {
             guardedTurn(forever);
             finishIfStopping();
-            if (state.get() == State.RETIRED && roster.isEmpty() && isQuiet() && queue.closeIfEmpty()) {
+            if (state.get() == State.RETIRED && resources.isEmpty() && isQuiet() && queue.closeIfEmpty()) {
                 end(State.HANDED_OVER);
             }
         }
@@ -299,7 +299,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         }
         runCommands();
         activity.idle();
-        if (!sweeps.isEmpty() && roster.orphans().isEmpty()) {
+        if (!sweeps.isEmpty() && resources.orphans().isEmpty()) {
             completeSweeps();
         }
     }
@@ -323,7 +323,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
                 owner = completion.loop;
                 activity.begin(owner);
                 completion.completed(event);
-            } else if (event.kind() == Event.Kind.TIMER && roster.get((int) event.token()) instanceof Timer timer) {
+            } else if (event.kind() == Event.Kind.TIMER && resources.get((int) event.token()) instanceof Timer timer) {
                 owner = timer.loop();
                 activity.begin(owner);
                 timer.fire(event.id());
@@ -366,7 +366,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
 
     private void evictOrphans() {
         ReactorException cause = EventLoop.closed();
-        for (LoopResource orphan : roster.orphans()) {
+        for (LoopResource orphan : resources.orphans()) {
             run(orphan.loop(), () -> {
                 if (orphan.slot != LoopResource.UNLISTED) {
                     orphan.evict(cause);
@@ -386,7 +386,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         evictOrphans();
         activity.idle();
         OperationContext patience = OperationContext.withDeadline(System.nanoTime() + STOP_NANOS);
-        while (!roster.isEmpty() && reactor.isOpen() && System.nanoTime() - patience.deadlineNanos() < 0) {
+        while (!resources.isEmpty() && reactor.isOpen() && System.nanoTime() - patience.deadlineNanos() < 0) {
             guardedTurn(patience);
         }
         try {

@@ -164,19 +164,19 @@ public final class EventLoop implements Executor, AutoCloseable {
      * @param direction {@link Interest#READ}, {@link Interest#WRITE} or {@link Interest#PRIORITY}
      */
     public void register(long descriptor, Interest direction, Waker waker) {
-        int index = Watch.indexOf(direction);
+        int index = DescriptorWakers.indexOf(direction);
         Arguments.present(waker, "waker");
         if (inLoop()) {
             checkOpen();
-            Watch.register(this, descriptor, index, waker);
+            DescriptorWakers.register(this, descriptor, index, waker);
         } else {
-            offer(() -> Watch.register(this, descriptor, index, waker));
+            offer(() -> DescriptorWakers.register(this, descriptor, index, waker));
         }
     }
 
     /** Drops one direction's waker, if there is one, without calling it. From another thread it may still fire first. */
     public void cancel(long descriptor, Interest direction) {
-        Runnable cancel = new Watch.Cancel(this, descriptor, Watch.indexOf(direction));
+        Runnable cancel = new DescriptorWakers.Cancel(this, descriptor, DescriptorWakers.indexOf(direction));
         if (inLoop()) {
             cancel.run();
         } else {
@@ -189,7 +189,7 @@ public final class EventLoop implements Executor, AutoCloseable {
      * that the descriptor can be closed as soon as this returns.
      */
     public void deregister(long descriptor) {
-        onLoop(() -> Watch.deregister(this, descriptor));
+        onLoop(() -> DescriptorWakers.deregister(this, descriptor));
     }
 
     /**

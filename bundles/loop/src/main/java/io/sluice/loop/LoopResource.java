@@ -29,14 +29,14 @@ public abstract class LoopResource {
     protected final void enlist() {
         loop.checkOpen();
         if (slot == UNLISTED) {
-            loop.dispatcher().roster.add(this);
+            loop.dispatcher().resources.add(this);
         }
     }
 
     /** Tells the loop that nothing is open or pending here any more. A stop waits for this. */
     protected final void delist() {
         if (slot != UNLISTED) {
-            loop.dispatcher().roster.remove(this);
+            loop.dispatcher().resources.remove(this);
         }
     }
 

@@ -12,26 +12,26 @@ final class AlwaysReady {
 
     static final int ABSENT = -1;
 
-    private final List<Watch> members = new ArrayList<>();
+    private final List<ReadinessState> members = new ArrayList<>();
     private int cursor;
 
-    /** Adds or removes a watch, as its armed interest says. */
-    void update(Watch watch) {
-        if (!watch.armed.includesAny(CONDITIONS)) {
-            remove(watch);
-        } else if (watch.place == ABSENT) {
-            watch.place = members.size();
-            members.add(watch);
+    /** Adds or removes a handle, as its armed interest says. */
+    void update(ReadinessState state) {
+        if (!state.armed.includesAny(CONDITIONS)) {
+            remove(state);
+        } else if (state.place == ABSENT) {
+            state.place = members.size();
+            members.add(state);
         }
     }
 
-    void remove(Watch watch) {
-        if (watch.place != ABSENT) {
-            Watch last = members.get(members.size() - 1);
-            members.set(watch.place, last);
+    void remove(ReadinessState state) {
+        if (state.place != ABSENT) {
+            ReadinessState last = members.get(members.size() - 1);
+            members.set(state.place, last);
             members.remove(members.size() - 1);
-            last.place = watch.place;
-            watch.place = ABSENT;
+            last.place = state.place;
+            state.place = ABSENT;
         }
     }
 
@@ -39,8 +39,8 @@ final class AlwaysReady {
         return members.size();
     }
 
-    /** Goes downwards, so that removing the watch just returned moves only one that has had its turn. */
-    Watch next() {
+    /** Goes downwards, so that removing the state just returned moves only one that has had its turn. */
+    ReadinessState next() {
         cursor = (cursor == 0 ? members.size() : Math.min(cursor, members.size())) - 1;
         return members.get(cursor);
     }

@@ -33,8 +33,8 @@ public final class ReadinessDriver implements Driver {
     private static final int MAX_ROUNDS = 16;
 
     private final DriverHost host;
-    private final Attempts attempts = new Attempts();
-    private final Slots<Watch> watches = new Slots<>();
+    private final NonBlockingCalls calls = new NonBlockingCalls();
+    private final Slots<ReadinessState> states = new Slots<>();
     private final AlwaysReady alwaysReady = new AlwaysReady();
     private final Findings findings = new Findings();
     private final Poller poller;
@@ -61,17 +61,17 @@ public final class ReadinessDriver implements Driver {
         PosixHandle handle = PosixHandle.of(target.handle());
         // Nearly every socket is read from, and asking now saves a change later.
         Interest interest = target.interest().isEmpty() && handle.type().isSocket() ? Interest.READ : target.interest();
-        Watch watch = new Watch(target, handle, poller.add(target, interest), interest);
-        watches.set(target.slot(), watch);
-        if (!watch.pollable) {
-            alwaysReady.update(watch);
+        ReadinessState state = new ReadinessState(target, handle, poller.add(target, interest), interest);
+        states.set(target.slot(), state);
+        if (!state.pollable) {
+            alwaysReady.update(state);
         }
     }
 
     @Override
     public void watch(Target target) {
-        Watch watch = watchOf(target);
-        int result = arm(watch, watch.wanted());
+        ReadinessState state = stateOf(target);
+        int result = arm(state, state.wanted());
         if (result < 0) {
             throw Errno.refusal(-result, "watch " + target.handle());
         }
@@ -79,34 +79,34 @@ public final class ReadinessDriver implements Driver {
 
     @Override
     public void detach(Target target) {
-        Watch watch = watchOf(target);
-        watches.set(target.slot(), null);
-        if (watch.pollable) {
-            poller.remove(target, watch.armed);
+        ReadinessState state = stateOf(target);
+        states.set(target.slot(), null);
+        if (state.pollable) {
+            poller.remove(target, state.armed);
         } else {
-            alwaysReady.remove(watch);
+            alwaysReady.remove(state);
         }
     }
 
     @Override
     public void submit(Operation operation) {
-        Watch watch = watchOf(operation.target());
-        if (isWorthTrying(operation.kind(), watch) && attempts.attempt(operation, watch.fd, watch.socket)) {
+        ReadinessState state = stateOf(operation.target());
+        if (isWorthTrying(operation.kind(), state) && calls.attempt(operation, state.fd, state.socket)) {
             return;
         }
-        Interest needs = Outcomes.needs(operation);
-        int result = arm(watch, watch.armed.with(needs).with(watch.target.interest()));
+        Interest needs = ResultMapping.needs(operation);
+        int result = arm(state, state.armed.with(needs).with(state.target.interest()));
         if (result < 0) {
             operation.fail(Errno.describe(-result), 0);
         } else {
-            watch.park(operation, needs);
+            state.park(operation, needs);
         }
     }
 
     @Override
     public void cancel(Operation operation) {
-        if (watchOf(operation.target()).unpark(operation)) {
-            operation.withdraw();
+        if (stateOf(operation.target()).unpark(operation)) {
+            operation.completeCancelled();
         }
     }
 
@@ -145,17 +145,17 @@ public final class ReadinessDriver implements Driver {
         poller.close();
     }
 
-    private static boolean isWorthTrying(OperationKind kind, Watch watch) {
+    private static boolean isWorthTrying(OperationKind kind, ReadinessState state) {
         return switch (kind) {
             case WAIT -> false;
             case WRITE, SEND, CONNECT -> true;
             case READ, RECEIVE, ACCEPT -> {
-                Operation writer = watch.writer;
+                Operation writer = state.writer;
                 if (writer != null && writer.kind() == OperationKind.CONNECT) {
                     // A read would take the error that belongs to the connect.
                     yield false;
                 }
-                yield !watch.waitedForInput || !watch.armed.includesAny(Interest.READ);
+                yield !state.waitedForInput || !state.armed.includesAny(Interest.READ);
             }
             case READ_AT, WRITE_AT, SYNC, SIGNAL, TASK ->
                 throw new ReactorException(
@@ -173,104 +173,104 @@ public final class ReadinessDriver implements Driver {
     }
 
     @SuppressWarnings("ReferenceEquality") // Each set of conditions exists once.
-    private int arm(Watch watch, Interest interest) {
-        if (interest == watch.armed) {
+    private int arm(ReadinessState state, Interest interest) {
+        if (interest == state.armed) {
             return 0;
         }
-        int result = watch.pollable ? poller.change(watch.target, watch.armed, interest) : 0;
+        int result = state.pollable ? poller.change(state.target, state.armed, interest) : 0;
         if (result >= 0) {
-            watch.armed = interest;
-            if (!watch.pollable) {
-                alwaysReady.update(watch);
+            state.armed = interest;
+            if (!state.pollable) {
+                alwaysReady.update(state);
             }
         }
         return result;
     }
 
-    private void dispatch(Watch watch, Interest ready) {
-        Interest claimed = watch.target.interest().select(ready);
+    private void dispatch(ReadinessState state, Interest ready) {
+        Interest claimed = state.target.interest().select(ready);
         if (!claimed.isEmpty()) {
-            host.ready(watch.target, ready);
+            host.ready(state.target, ready);
             reported++;
         }
         // The writer goes first: a failed connect's error can be taken only once, and it belongs to the connect.
-        claimed = claimed.with(resume(watch, watch.writer, ready))
-                .with(resume(watch, watch.reader, ready))
-                .with(resume(watch, watch.other, ready));
+        claimed = claimed.with(resume(state, state.writer, ready))
+                .with(resume(state, state.reader, ready))
+                .with(resume(state, state.other, ready));
         if (ready.without(claimed).isEmpty()) {
-            watch.unclaimed = 0;
-        } else if (++watch.unclaimed >= UNCLAIMED_LIMIT || !watch.pollable) {
-            watch.unclaimed = 0;
-            arm(watch, narrowed(watch, ready));
+            state.unclaimed = 0;
+        } else if (++state.unclaimed >= UNCLAIMED_LIMIT || !state.pollable) {
+            state.unclaimed = 0;
+            arm(state, narrowed(state, ready));
         }
     }
 
     /** Returns the interest without what is ready and unwanted. A hang-up counts against all that is unwanted. */
-    private static Interest narrowed(Watch watch, Interest ready) {
-        Interest kept = ready.includesAny(Outcomes.TROUBLE) ? Interest.NONE : watch.armed.without(ready);
-        return kept.with(watch.wanted());
+    private static Interest narrowed(ReadinessState state, Interest ready) {
+        Interest kept = ready.includesAny(ResultMapping.TROUBLE) ? Interest.NONE : state.armed.without(ready);
+        return kept.with(state.wanted());
     }
 
     /** Lets a parked operation go on, and returns the part of {@code ready} that it asked for. */
-    private Interest resume(Watch watch, @Nullable Operation operation, Interest ready) {
+    private Interest resume(ReadinessState state, @Nullable Operation operation, Interest ready) {
         if (operation == null) {
             return Interest.NONE;
         }
-        Interest found = Outcomes.needs(operation).select(ready);
-        if (!found.isEmpty() && end(watch, operation, found)) {
-            watch.unpark(operation);
+        Interest found = ResultMapping.needs(operation).select(ready);
+        if (!found.isEmpty() && end(state, operation, found)) {
+            state.unpark(operation);
             reported++;
         }
         return found;
     }
 
-    private boolean end(Watch watch, Operation operation, Interest found) {
+    private boolean end(ReadinessState state, Operation operation, Interest found) {
         if (operation.kind() == OperationKind.WAIT) {
             operation.completeWait(found);
             return true;
         }
-        return attempts.attempt(operation, watch.fd, watch.socket)
-                || (found.includesAny(Outcomes.TROUBLE) && endIfStuck(watch, operation));
+        return calls.attempt(operation, state.fd, state.socket)
+                || (found.includesAny(ResultMapping.TROUBLE) && endIfStuck(state, operation));
     }
 
     /** The trouble may have passed since it was reported: another operation took the error, or a pty was reopened. */
-    private boolean endIfStuck(Watch watch, Operation operation) {
-        Interest now = PollArray.probe(watch.fd, Outcomes.needs(operation));
-        if (!now.includesAny(Outcomes.TROUBLE)) {
+    private boolean endIfStuck(ReadinessState state, Operation operation) {
+        Interest now = PollArray.probe(state.fd, ResultMapping.needs(operation));
+        if (!now.includesAny(ResultMapping.TROUBLE)) {
             return false;
         }
-        if (!attempts.attempt(operation, watch.fd, watch.socket)) {
-            Outcomes.reportStuck(operation, now);
+        if (!calls.attempt(operation, state.fd, state.socket)) {
+            ResultMapping.reportStuck(operation, now);
         }
         return true;
     }
 
-    private Watch watchOf(Target target) {
-        return Objects.requireNonNull(watches.get(target.slot()), "the target is not attached");
+    private ReadinessState stateOf(Target target) {
+        return Objects.requireNonNull(states.get(target.slot()), "the target is not attached");
     }
 
     private final class Findings implements Poller.Listener {
         @Override
         public void ready(long id, Interest ready) {
-            Watch watch = find(id);
-            if (watch != null) {
-                dispatch(watch, ready);
+            ReadinessState state = find(id);
+            if (state != null) {
+                dispatch(state, ready);
             }
         }
 
         @Override
         public void failed(long id, int code) {
-            Watch watch = find(id);
-            if (watch == null) {
+            ReadinessState state = find(id);
+            if (state == null) {
                 return;
             }
-            fail(watch, watch.writer, code);
-            fail(watch, watch.reader, code);
-            fail(watch, watch.other, code);
+            fail(state, state.writer, code);
+            fail(state, state.reader, code);
+            fail(state, state.other, code);
             // Taking the interest back makes the next operation ask again, and so learn of the refusal too.
-            arm(watch, Interest.NONE);
-            if (!watch.target.interest().isEmpty()) {
-                host.ready(watch.target, Interest.ERROR);
+            arm(state, Interest.NONE);
+            if (!state.target.interest().isEmpty()) {
+                host.ready(state.target, Interest.ERROR);
                 reported++;
             }
         }
@@ -280,17 +280,17 @@ public final class ReadinessDriver implements Driver {
             woken = true;
         }
 
-        private void fail(Watch watch, @Nullable Operation operation, int code) {
+        private void fail(ReadinessState state, @Nullable Operation operation, int code) {
             if (operation != null) {
-                watch.unpark(operation);
+                state.unpark(operation);
                 operation.fail(Errno.describe(code), 0);
                 reported++;
             }
         }
 
-        private @Nullable Watch find(long id) {
+        private @Nullable ReadinessState find(long id) {
             Target target = host.target(id);
-            return target == null ? null : watches.get(target.slot());
+            return target == null ? null : states.get(target.slot());
         }
     }
 }

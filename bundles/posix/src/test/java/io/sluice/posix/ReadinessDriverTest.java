@@ -145,9 +145,9 @@ class ReadinessDriverTest {
         OwnedHandle listener = opened.listener();
         SocketAddress address = Opened.PLATFORM.sockets().localAddress(listener);
 
-        assertThat(connectTwice(address)).containsExactly("withdrawn", 0L);
+        assertThat(connectTwice(address)).containsExactly("cancelled", 0L);
         listener.close();
-        assertThat(connectTwice(address)).containsExactly("withdrawn", "ECONNREFUSED CONNECT_FAILED");
+        assertThat(connectTwice(address)).containsExactly("cancelled", "ECONNREFUSED CONNECT_FAILED");
     }
 
     private List<Object> connectTwice(SocketAddress address) throws IOException {

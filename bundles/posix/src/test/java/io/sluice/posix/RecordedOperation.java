@@ -137,7 +137,7 @@ final class RecordedOperation implements Operation {
     }
 
     @Override
-    public void withdraw() {
-        reports.add("withdrawn");
+    public void completeCancelled() {
+        reports.add("cancelled");
     }
 }

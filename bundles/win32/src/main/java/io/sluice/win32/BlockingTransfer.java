@@ -18,7 +18,7 @@ final class BlockingTransfer {
             overlapped
                     .bytes
                     .putLong(Layout.OVERLAPPED_POSITION, operation.position())
-                    .putLong(Layout.OVERLAPPED_EVENT, event | Routes.NO_PACKET);
+                    .putLong(Layout.OVERLAPPED_EVENT, event | PortBindings.NO_PACKET);
             long buffer = Block.addressOf(operation.buffer(0)) + operation.offset(0);
             int error = operation.kind() == OperationKind.READ_AT
                     ? NativeKernel.INSTANCE.read(handle, buffer, operation.length(0), overlapped.address)

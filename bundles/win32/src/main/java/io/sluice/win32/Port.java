@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * and {@link #started}, and leaves the rest to this class, which is therefore also the keeper between two drivers.
  */
 public final class Port implements Driver {
-    private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long CLOSE_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final DriverHost host;
     private final Kernel kernel;
     private final PortQueue queue;
     private final Requests requests = new Requests();
-    private final Routes routes;
+    private final PortBindings bindings;
     private final Results results;
     private final SocketPolls polls;
     private final Slots<Request> byOperation = new Slots<>();
@@ -36,26 +36,26 @@ public final class Port implements Driver {
         this.host = host;
         this.kernel = kernel;
         queue = new PortQueue(kernel);
-        routes = new Routes(kernel, queue.handle);
+        bindings = new PortBindings(kernel, queue.handle);
         results = new Results(kernel);
         polls = new SocketPolls(host, kernel, queue.handle, requests, results);
     }
 
     /**
      * Names what takes the next step of an operation whose probe has ended or whose socket has become writable. With
-     * null, such operations are withdrawn, and the port refers to no driver.
+     * null, such operations are reported cancelled, and the port refers to no driver.
      */
     public void resumeWith(@Nullable Consumer<Operation> driver) {
         results.resumeWith(driver);
     }
 
-    /** Returns the storage for an operation's call. Follow with {@link #started}, or else {@link #abandon}. */
+    /** Returns the storage for an operation's call. Follow with {@link #started}, or else {@link #release}. */
     public Request begin(Operation operation) {
         Request request = requests.acquire();
         try {
-            routes.prepare(request, operation.target());
+            bindings.prepare(request, operation.target());
         } catch (RuntimeException e) {
-            abandon(request);
+            release(request);
             throw e;
         }
         request.operation = operation.id();
@@ -64,12 +64,12 @@ public final class Port implements Driver {
     }
 
     /** Takes back storage that the kernel never saw. */
-    public void abandon(Request request) {
+    public void release(Request request) {
         requests.release(request);
     }
 
-    Stage stage(Request request, int bytes) {
-        return requests.stage(request, bytes);
+    BounceBuffer bounceBuffer(Request request, int bytes) {
+        return requests.bounceBuffer(request, bytes);
     }
 
     /** Takes what the call returned. One that failed at once with an error queues no packet, and is reported here. */
@@ -82,7 +82,7 @@ public final class Port implements Driver {
         }
         byOperation.set(operation.slot(), request);
         followedUp = true;
-        if (request.relayed && !routes.awaitRelay(request)) {
+        if (request.relayed && !bindings.awaitRelay(request)) {
             // Through the queue even so: reporting from here could recurse for as long as empty messages come.
             relayNow(request);
         }
@@ -133,14 +133,14 @@ public final class Port implements Driver {
     @Override
     public void detach(Target target) {
         polls.detach(target.slot());
-        routes.leave(target.slot());
+        bindings.leave(target.slot());
         closeSignals(target.slot());
     }
 
-    /** Withdraws the operation, since only a driver starts one. */
+    /** Reports the operation cancelled, since only a driver starts one. */
     @Override
     public void submit(Operation operation) {
-        operation.withdraw();
+        operation.completeCancelled();
     }
 
     @Override
@@ -158,7 +158,7 @@ public final class Port implements Driver {
         } else if (signals.runDown()) {
             byOperation.set(operation.slot(), null);
             requests.release(request);
-            operation.withdraw();
+            operation.completeCancelled();
         }
     }
 
@@ -189,13 +189,13 @@ public final class Port implements Driver {
         resumeWith(null);
         try {
             polls.detachAll();
-            long deadline = System.nanoTime() + CLOSE_PATIENCE_NANOS;
+            long deadline = System.nanoTime() + CLOSE_TIMEOUT_NANOS;
             while (polls.pending() > 0 && deadline - System.nanoTime() > 0) {
                 dispatch(queue.takeBy(deadline));
             }
         } finally {
             IntStream.range(0, signalsByTarget.limit()).forEach(this::closeSignals);
-            routes.leaveAll();
+            bindings.leaveAll();
             requests.close(kernel, host);
             polls.close();
             queue.close();
@@ -225,7 +225,7 @@ public final class Port implements Driver {
             followedUp |= polls.finished(request, watch);
             return;
         }
-        if (request.relayed && request.status() == Win.STATUS_PENDING && routes.awaitRelay(request)) {
+        if (request.relayed && request.status() == Win.STATUS_PENDING && bindings.awaitRelay(request)) {
             return;
         }
         Operation operation = host.operation(request.operation);

@@ -51,7 +51,7 @@ public final class Request {
     DirectBuffer pooled;
 
     @Nullable
-    Stage stage;
+    BounceBuffer bounceBuffer;
 
     @Nullable
     WinHandle accepting;

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** A port's {@link Request}s. They come in blocks of doubling size, so an address is found in a few comparisons. */
 final class Requests {
     private static final int FIRST_BLOCK = 16;
-    private static final int SPARE_STAGES = 16;
+    private static final int SPARE_BOUNCE_BUFFERS = 16;
 
     private record Slab(Block block, List<Request> requests) {}
 
     private final List<Slab> slabs = new ArrayList<>();
     private final ArrayDeque<Request> free = new ArrayDeque<>();
-    private final ArrayDeque<Stage> spareStages = new ArrayDeque<>();
+    private final ArrayDeque<BounceBuffer> spareBounceBuffers = new ArrayDeque<>();
 
     /** Returns cleared storage, or throws {@code reactor.limit} if direct memory is used up. */
     Request acquire() {
@@ -28,12 +28,12 @@ final class Requests {
         return request;
     }
 
-    /** Gives a request a stage until it is released, or throws {@code reactor.limit}. */
-    Stage stage(Request request, int bytes) {
-        Stage spare = spareStages.pollLast();
-        Stage stage = spare != null && spare.capacity() >= bytes ? spare : new Stage(bytes);
-        request.stage = stage;
-        return stage;
+    /** Gives a request a bounce buffer until it is released, or throws {@code reactor.limit}. */
+    BounceBuffer bounceBuffer(Request request, int bytes) {
+        BounceBuffer spare = spareBounceBuffers.pollLast();
+        BounceBuffer bounceBuffer = spare != null && spare.capacity() >= bytes ? spare : new BounceBuffer(bytes);
+        request.bounceBuffer = bounceBuffer;
+        return bounceBuffer;
     }
 
     /** Takes back storage that the kernel is done with, and disposes of what nobody took from it. */
@@ -43,11 +43,13 @@ final class Requests {
             request.accepting.close();
             request.accepting = null;
         }
-        Stage stage = request.stage;
-        if (stage != null && stage.capacity() <= Stage.USUAL_BYTES && spareStages.size() < SPARE_STAGES) {
-            spareStages.addLast(stage);
+        BounceBuffer bounceBuffer = request.bounceBuffer;
+        if (bounceBuffer != null
+                && bounceBuffer.capacity() <= BounceBuffer.USUAL_BYTES
+                && spareBounceBuffers.size() < SPARE_BOUNCE_BUFFERS) {
+            spareBounceBuffers.addLast(bounceBuffer);
         }
-        request.stage = null;
+        request.bounceBuffer = null;
         request.watch = null;
         request.inUse = false;
         free.addLast(request);
@@ -83,8 +85,8 @@ final class Requests {
                 if (request.inUse) {
                     host.quarantine(request.memory);
                 }
-                if (request.stage != null) {
-                    host.quarantine(request.stage);
+                if (request.bounceBuffer != null) {
+                    host.quarantine(request.bounceBuffer);
                 }
                 if (request.pooled != null) {
                     host.quarantine(request.pooled);

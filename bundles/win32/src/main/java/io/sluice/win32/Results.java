@@ -57,7 +57,7 @@ final class Results {
 
     void resume(Operation operation) {
         if (resumer == null || operation.isCancelling()) {
-            operation.withdraw();
+            operation.completeCancelled();
             return;
         }
         try {
@@ -79,7 +79,7 @@ final class Results {
         } else if (request.divisible) {
             operation.fail(WinHandle.of(operation).type() == OwnedHandle.Type.PIPE ? TORN : TORN_ON_DEVICE, 0);
         } else {
-            operation.withdraw();
+            operation.completeCancelled();
         }
     }
 
@@ -137,8 +137,8 @@ final class Results {
             request.pooled = null;
             operation.completePooled(pooled, bytes);
         } else {
-            if (request.stage != null) {
-                request.stage.scatter(operation, bytes);
+            if (request.bounceBuffer != null) {
+                request.bounceBuffer.scatter(operation, bytes);
             }
             operation.complete(bytes);
         }
@@ -169,7 +169,7 @@ final class Results {
                 || outcome == WSAECONNABORTED.code
                 || outcome == WinError.ERROR_NETNAME_DELETED.code) {
             // The client gave up while it was queued, which is no failure of the listener.
-            operation.withdraw();
+            operation.completeCancelled();
         } else {
             fail(operation, outcome, 0);
         }

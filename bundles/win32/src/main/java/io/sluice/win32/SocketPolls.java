@@ -58,10 +58,10 @@ final class SocketPolls {
         changed(watch);
     }
 
-    /** Withdraws a parked operation. The poll stays, as its answer harms nobody. */
+    /** Cancels a parked operation. The poll stays in the kernel, and a result that nothing waits for is ignored. */
     void cancel(Operation operation) {
         watchOf(operation.target()).replace(operation, null);
-        operation.withdraw();
+        operation.completeCancelled();
     }
 
     void detach(int slot) {

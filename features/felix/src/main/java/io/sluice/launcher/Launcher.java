@@ -42,7 +42,7 @@ public final class Launcher {
             Container container = Container.create(log);
             try {
                 container.start(home, options.config());
-                String ready = RelayRoll.call(container.context());
+                String ready = ReadyReport.await(container.context());
                 if (!container.isClosing()) {
                     out.println(ready);
                     if (options.shell()) {

@@ -12,7 +12,7 @@ import io.sluice.api.ReactorException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** A real reactor's wake gate and lock, against an owner that is on its way to sleep. */
+/** A real reactor's wake signal and lock, against an owner that is on its way to sleep. */
 class WakeRaceTest {
     @Test
     void eachWakeupIsFollowedByAPollThatSeesWhatCameBeforeIt() {

@@ -16,9 +16,9 @@ public final class Beans {
     private final List<ObjectName> names = new ArrayList<>();
 
     /** Registers the beans. */
-    public Beans(Survey survey) {
-        register("io.sluice:type=Status", new StatusBean(survey));
-        register("io.sluice:type=Health", new HealthBean(survey));
+    public Beans(StatusReader reader) {
+        register("io.sluice:type=Status", new StatusBean(reader));
+        register("io.sluice:type=Health", new HealthBean(reader));
     }
 
     /** One JVM can hold several frameworks or applications, each with a Sluice of its own. */

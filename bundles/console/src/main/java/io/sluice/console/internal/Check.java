@@ -33,14 +33,14 @@ enum Check {
     }
 
     /** Returns the problems, or one finding that there is none. */
-    List<Finding> run(Survey survey) {
+    List<Finding> run(StatusReader reader) {
         try {
             List<Finding> problems = switch (this) {
-                case BACKEND -> backend(survey);
-                case POOL -> pool(survey);
-                case CAPACITY -> capacity(survey);
-                case LOOPS -> loops(survey);
-                case QUARANTINE -> quarantine(survey);
+                case BACKEND -> backend(reader);
+                case POOL -> pool(reader);
+                case CAPACITY -> capacity(reader);
+                case LOOPS -> loops(reader);
+                case QUARANTINE -> quarantine(reader);
                 case CONFIGURATION -> configuration();
             };
             return problems.isEmpty() ? List.of(Finding.ok(allWell)) : problems;
@@ -49,16 +49,16 @@ enum Check {
         }
     }
 
-    private static List<Finding> backend(Survey survey) {
-        List<ReactorInfo> reactors = survey.reactors();
+    private static List<Finding> backend(StatusReader reader) {
+        List<ReactorInfo> reactors = reader.reactors();
         List<Finding> problems = new ArrayList<>();
         for (ReactorInfo reactor : reactors) {
-            if (reactor.backend().equals(Survey.NO_BACKEND)) {
+            if (reactor.backend().equals(StatusReader.NO_BACKEND)) {
                 problems.add(Finding.critical(name(reactor) + " has no backend; its I/O waits for one, then fails"));
             }
         }
-        List<String> names = survey.configuredBackends();
-        List<BackendStatus> configured = survey.backends().stream()
+        List<String> names = reader.configuredBackends();
+        List<BackendStatus> configured = reader.backends().stream()
                 .filter(backend -> names.contains(backend.name()))
                 .toList();
         if (configured.stream().noneMatch(BackendStatus::active)) {
@@ -74,11 +74,11 @@ enum Check {
     }
 
     /** The pool is optional, so only one that is installed can be missed. Its backend's status tells which it is. */
-    private static List<Finding> pool(Survey survey) {
-        if (survey.pool().isPresent()) {
+    private static List<Finding> pool(StatusReader reader) {
+        if (reader.pool().isPresent()) {
             return List.of();
         }
-        return survey.backends().stream()
+        return reader.backends().stream()
                 .filter(backend -> backend.name().equals("blocking"))
                 .map(backend -> backend.reason().equals(BackendNames.NOT_INSTALLED)
                         ? Finding.ok("io.sluice.blocking is not installed, so nothing can use the pool")
@@ -87,29 +87,29 @@ enum Check {
                 .toList();
     }
 
-    private static List<Finding> capacity(Survey survey) {
+    private static List<Finding> capacity(StatusReader reader) {
         List<Finding> problems = new ArrayList<>();
-        for (ReactorInfo reactor : survey.reactors()) {
+        for (ReactorInfo reactor : reader.reactors()) {
             gauge(problems, name(reactor), reactor.counters().registrations(), reactor.capacity(), "registrations");
             gauge(problems, name(reactor), reactor.counters().timers(), reactor.capacity(), "timers");
         }
-        for (LoopInfo loop : survey.loops()) {
+        for (LoopInfo loop : reader.loops()) {
             gauge(problems, loop.thread(), loop.queued(), loop.queueCapacity(), "queued tasks");
         }
-        survey.pool()
+        reader.pool()
                 .ifPresent(pool -> gauge(problems, "the shared pool", pool.queued(), pool.capacity(), "queued tasks"));
         return problems;
     }
 
     private static void gauge(List<Finding> problems, String holder, int used, int limit, String what) {
-        if (Survey.percent(used, limit) >= NEAR_PERCENT) {
+        if (StatusReader.percent(used, limit) >= NEAR_PERCENT) {
             problems.add(Finding.warn(holder + " has " + used + " of " + limit + " " + what
                     + "; at the limit, more are refused with reactor.limit"));
         }
     }
 
-    private static List<Finding> loops(Survey survey) {
-        return survey.loops().stream()
+    private static List<Finding> loops(StatusReader reader) {
+        return reader.loops().stream()
                 .filter(loop -> loop.stalledMillis() > 0)
                 .map(loop -> Finding.critical(Table.printable(loop.thread() + " has been blocked for "
                                 + loop.stalledMillis() + " ms by a callback of " + loop.owner())
@@ -117,8 +117,8 @@ enum Check {
                 .toList();
     }
 
-    private static List<Finding> quarantine(Survey survey) {
-        long operations = survey.quarantined();
+    private static List<Finding> quarantine(StatusReader reader) {
+        long operations = reader.quarantined();
         return operations == 0
                 ? List.of()
                 : List.of(Finding.warn("operations that the kernel never gave back: " + operations

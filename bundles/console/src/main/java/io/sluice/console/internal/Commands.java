@@ -30,22 +30,22 @@ public final class Commands {
 
     private static final String HELP = "--help explains the output";
 
-    private final Survey survey;
+    private final StatusReader reader;
 
     /** Called by Declarative Services. */
     @Activate
     public Commands(BundleContext context) {
-        survey = new Survey(new Relays(context)::list);
+        reader = new StatusReader(new Relays(context)::list);
     }
 
     @Descriptor("lists the backends, and why one is inactive")
     public void backends(@Descriptor(HELP) String... words) {
-        print(Help.BACKENDS, words, () -> Listings.backends(survey.backends()));
+        print(Help.BACKENDS, words, () -> Listings.backends(reader.backends()));
     }
 
     @Descriptor("lists the open reactors with their owner, occupancy and counters")
     public void reactors(@Descriptor(HELP) String... words) {
-        print(Help.REACTORS, words, () -> Listings.reactors(survey.reactors()));
+        print(Help.REACTORS, words, () -> Listings.reactors(reader.reactors()));
     }
 
     @Descriptor("shows what is registered and pending on one reactor, and where its thread is")
@@ -56,22 +56,22 @@ public final class Commands {
 
     @Descriptor("lists the event loops, with the stack of each that is stalled")
     public void loops(@Descriptor(HELP) String... words) {
-        print(Help.LOOPS, words, () -> Listings.loops(survey.loops()));
+        print(Help.LOOPS, words, () -> Listings.loops(reader.loops()));
     }
 
     @Descriptor("shows the shared blocking pool")
     public void pool(@Descriptor(HELP) String... words) {
-        print(Help.POOL, words, () -> Listings.pool(survey.pool()));
+        print(Help.POOL, words, () -> Listings.pool(reader.pool()));
     }
 
     @Descriptor("lists the relays with their endpoints and clients")
     public void relays(@Descriptor(HELP) String... words) {
-        print(Help.RELAYS, words, () -> Listings.relays(survey.relays()));
+        print(Help.RELAYS, words, () -> Listings.relays(reader.relays()));
     }
 
     @Descriptor("runs the health checks")
     public void health(@Descriptor(HELP) String... words) {
-        print(Help.HEALTH, words, () -> Listings.health(survey));
+        print(Help.HEALTH, words, () -> Listings.health(reader));
     }
 
     private List<String> describe(List<String> typed) {
@@ -84,8 +84,8 @@ public final class Commands {
         if (words.size() > 1 || !words.get(0).matches("\\d{1,18}")) {
             throw unexpected(words, Help.REACTOR);
         }
-        ReactorInfo reactor = survey.reactor(Long.parseLong(words.get(0)));
-        return Listings.reactor(reactor, survey.registrations(reactor.id()), maxRows, survey.ownerStacks(reactor));
+        ReactorInfo reactor = reader.reactor(Long.parseLong(words.get(0)));
+        return Listings.reactor(reactor, reader.registrations(reactor.id()), maxRows, reader.ownerStacks(reactor));
     }
 
     /** Runs a command that takes no argument. */

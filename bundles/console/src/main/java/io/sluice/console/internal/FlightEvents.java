@@ -19,20 +19,20 @@ public final class FlightEvents implements FlightRecorderListener {
     /** The fields of {@code io.sluice.Log}. */
     record LogLine(String logger, String level, String message, String cause) {}
 
-    private final Survey survey;
+    private final StatusReader reader;
     private List<FlightEvent<?>> types = List.of();
     private boolean closed;
 
-    private FlightEvents(Survey survey) {
-        this.survey = survey;
+    private FlightEvents(StatusReader reader) {
+        this.reader = reader;
     }
 
     /** Offers the events, or throws {@code reactor.invalid} if they are on offer already. */
-    public static FlightEvents start(Survey survey) {
+    public static FlightEvents start(StatusReader reader) {
         if (!ON.compareAndSet(false, true)) {
             throw Arguments.invalid("the Flight Recorder events are on already");
         }
-        FlightEvents events = new FlightEvents(survey);
+        FlightEvents events = new FlightEvents(reader);
         FlightRecorder.addListener(events);
         return events;
     }
@@ -45,16 +45,16 @@ public final class FlightEvents implements FlightRecorderListener {
         FlightEvent<LogLine> log = new FlightEvent<>("Log", LogLine.class);
         types = List.of(
                 log,
-                new FlightEvent<>("Reactor", ReactorInfo.class).sampling(survey::reactors),
-                new FlightEvent<>("Loop", LoopInfo.class).sampling(survey::loops),
-                new FlightEvent<>("Relay", RelayInfo.class).sampling(survey::relays),
+                new FlightEvent<>("Reactor", ReactorInfo.class).sampling(reader::reactors),
+                new FlightEvent<>("Loop", LoopInfo.class).sampling(reader::loops),
+                new FlightEvent<>("Relay", RelayInfo.class).sampling(reader::relays),
                 new FlightEvent<>("Pool", PoolStatus.class)
-                        .sampling(() -> survey.pool().stream().toList()));
+                        .sampling(() -> reader.pool().stream().toList()));
         Log.copyTo((logger, level, message, cause) ->
                 log.commit(new LogLine(logger, level.getName(), message, Objects.toString(cause, ""))));
     }
 
-    /** Withdraws the events. A second call does nothing. */
+    /** Unregisters the events. A second call does nothing. */
     public void close() {
         List<FlightEvent<?>> declared;
         // The recorder calls its listeners under its own lock, so it must not be called under this one.

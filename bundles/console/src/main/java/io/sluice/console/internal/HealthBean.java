@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The checks as JMX sees them. */
-record HealthBean(Survey survey) implements HealthMXBean {
+record HealthBean(StatusReader reader) implements HealthMXBean {
 
     @Override
     public String getStatus() {
         return Stream.of(Check.values())
-                .flatMap(check -> check.run(survey).stream())
+                .flatMap(check -> check.run(reader).stream())
                 .map(Finding::level)
                 .max(Comparator.naturalOrder())
                 .orElseThrow()
@@ -21,7 +21,7 @@ record HealthBean(Survey survey) implements HealthMXBean {
     @Override
     public List<String> getProblems() {
         return Stream.of(Check.values())
-                .flatMap(check -> check.run(survey).stream()
+                .flatMap(check -> check.run(reader).stream()
                         .filter(finding -> finding.level() != Finding.Level.OK)
                         .map(finding -> finding.level() + " " + check.label() + ": " + finding.message()))
                 .toList();

@@ -23,13 +23,13 @@ public final class HealthChecks {
     /** Called by Declarative Services. */
     @Activate
     public HealthChecks(BundleContext context) {
-        Survey survey = new Survey(List::of);
+        StatusReader reader = new StatusReader(List::of);
         for (Check check : Check.values()) {
             Map<String, Object> properties =
                     Map.of(HealthCheck.NAME, "Sluice " + check.label(), HealthCheck.TAGS, new String[] {
                         "sluice", "sluice-" + check.label()
                     });
-            HealthCheck service = () -> result(check.run(survey));
+            HealthCheck service = () -> result(check.run(reader));
             services.add(context.registerService(HealthCheck.class, service, FrameworkUtil.asDictionary(properties)));
         }
     }

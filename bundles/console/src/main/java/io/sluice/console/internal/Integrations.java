@@ -21,12 +21,12 @@ public final class Integrations {
     @Activate
     public Integrations(ComponentContext context) {
         this.context = context;
-        Survey survey = new Survey(new Relays(context.getBundleContext())::list);
+        StatusReader reader = new StatusReader(new Relays(context.getBundleContext())::list);
         if (sees("javax.management.MBeanServer")) {
-            endings.add(new Beans(survey)::close);
+            endings.add(new Beans(reader)::close);
         }
         if (sees("jdk.jfr.FlightRecorder")) {
-            endings.add(FlightEvents.start(survey)::close);
+            endings.add(FlightEvents.start(reader)::close);
         }
         context.getBundleContext().addBundleListener(listener);
         lookForHealthApi();

@@ -151,10 +151,10 @@ final class Listings {
         return table.lines("no relay is running");
     }
 
-    static List<String> health(Survey survey) {
+    static List<String> health(StatusReader reader) {
         Table table = new Table("CHECK", "STATUS", "DETAIL");
         for (Check check : Check.values()) {
-            for (Finding finding : check.run(survey)) {
+            for (Finding finding : check.run(reader)) {
                 List<String> lines = finding.message().lines().toList();
                 table.add(check.label(), finding.level(), lines.get(0));
                 lines.stream().skip(1).forEach(line -> table.add("", "", INDENT + line));

@@ -13,42 +13,42 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A survey as JMX sees it. */
-record StatusBean(Survey survey) implements StatusMXBean {
+/** Offers a {@link StatusReader} through JMX. */
+record StatusBean(StatusReader reader) implements StatusMXBean {
 
     @Override
     public Map<String, BackendStatus> getBackends() {
-        return index(survey.backends(), BackendStatus::name);
+        return index(reader.backends(), BackendStatus::name);
     }
 
     @Override
     public Map<Long, ReactorInfo> getReactors() {
-        return index(survey.reactors(), ReactorInfo::id);
+        return index(reader.reactors(), ReactorInfo::id);
     }
 
     @Override
     public Map<Long, LoopInfo> getLoops() {
-        return index(survey.loops(), LoopInfo::reactor);
+        return index(reader.loops(), LoopInfo::reactor);
     }
 
     @Override
     public @Nullable PoolStatus getPool() {
-        return survey.pool().orElse(null);
+        return reader.pool().orElse(null);
     }
 
     @Override
     public Map<String, RelayInfo> getRelays() {
-        return index(survey.relays(), RelayInfo::pid);
+        return index(reader.relays(), RelayInfo::pid);
     }
 
     @Override
     public long getQuarantined() {
-        return survey.quarantined();
+        return reader.quarantined();
     }
 
     @Override
     public List<RegistrationInfo> registrations(long reactorId) {
-        return survey.registrations(reactorId);
+        return reader.registrations(reactorId);
     }
 
     private static <K, R> Map<K, R> index(List<R> rows, Function<R, K> key) {

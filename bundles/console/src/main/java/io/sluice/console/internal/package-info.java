@@ -1,4 +1,7 @@
-/** One {@link io.sluice.console.internal.Survey}, and the four ways to read it. Nothing here runs unless it is asked. */
+/**
+ * One {@link io.sluice.console.internal.StatusReader}, and the four ways to read it. Nothing here runs unless it is
+ * asked.
+ */
 @NullMarked
 package io.sluice.console.internal;
 

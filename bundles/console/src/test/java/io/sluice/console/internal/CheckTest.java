@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Only the blocking backend is on this class path, and it is not among the configured ones. */
 class CheckTest {
-    private final Survey survey = new Survey(List::of);
+    private final StatusReader reader = new StatusReader(List::of);
 
     @Test
     void missingBackendsAreCriticalUnlessEveryReactorHasOneOfItsOwn() {
@@ -33,7 +33,7 @@ class CheckTest {
 
             reactor.scheduleAfter(Duration.ofDays(1), 0);
             assertFinds(Check.CAPACITY, Level.WARN, "of application has 90 of 100 timers");
-            assertThat(survey.reactor(reactor.status().id()).usedPercent()).isEqualTo(90);
+            assertThat(reader.reactor(reactor.status().id()).usedPercent()).isEqualTo(90);
         }
     }
 
@@ -48,7 +48,7 @@ class CheckTest {
     }
 
     private void assertFinds(Check check, Level level, String text) {
-        assertThat(check.run(survey)).singleElement().satisfies(finding -> {
+        assertThat(check.run(reader)).singleElement().satisfies(finding -> {
             assertThat(finding.level()).isEqualTo(level);
             assertThat(finding.message()).contains(text);
         });

@@ -76,7 +76,7 @@ class ListingsTest {
 
     @Test
     void theLargestHoldersAreNamedFirst() {
-        assertThat(Survey.largest(Map.of("a", 1, "b", 70, "c", 2, "d", 2, "e", 9, "f", 3, "g", 1)))
+        assertThat(StatusReader.largest(Map.of("a", 1, "b", 70, "c", 2, "d", 2, "e", 9, "f", 3, "g", 1)))
                 .isEqualTo("b=70, e=9, f=3, c=2, d=2 and 2 more");
     }
 

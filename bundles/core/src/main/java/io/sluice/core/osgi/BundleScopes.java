@@ -21,7 +21,7 @@ final class BundleScopes implements SynchronousBundleListener {
     }
 
     ReactorScope of(Bundle user) {
-        String name = ReactorsGate.nameOf(user);
+        String name = ReactorsPublisher.nameOf(user);
         return scopes.computeIfAbsent(user, bundle -> engine.scope(name));
     }
 

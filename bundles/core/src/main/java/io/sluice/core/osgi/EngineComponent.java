@@ -104,7 +104,7 @@ public final class EngineComponent {
         Providers.remove(Reactors.class, shared);
         try (log;
                 shared) {
-            ReactorsGate.withdraw(registration);
+            ReactorsPublisher.unregister(registration);
             engine.closeReactors();
         } finally {
             Refusals.clear(ReactorKeys.PID);

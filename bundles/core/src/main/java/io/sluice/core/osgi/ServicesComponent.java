@@ -36,7 +36,7 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 public final class ServicesComponent {
     private final EngineComponent owner;
     private final Engine engine;
-    private final ReactorsGate gate;
+    private final ReactorsPublisher publisher;
     private volatile @Nullable FailedConsumers failed;
     private final Map<ServiceReference<Backend>, ServiceRegistration<?>> published = new ConcurrentHashMap<>();
     private @Nullable BlockingPool pool;
@@ -53,14 +53,14 @@ public final class ServicesComponent {
         if (new BackendBundles(context).names().contains("blocking")) {
             engine.expectPool();
         }
-        gate = new ReactorsGate(context, engine, owner.shared());
+        publisher = new ReactorsPublisher(context, engine, owner.shared());
     }
 
     /** Runs after the backends that are already there have been added. */
     @Activate
     void activate() {
         owner.inform(this::review);
-        gate.open();
+        publisher.open();
     }
 
     @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
@@ -70,7 +70,7 @@ public final class ServicesComponent {
     }
 
     private void review() {
-        gate.review();
+        publisher.review();
         FailedConsumers consumers = failed;
         if (consumers != null) {
             consumers.backendsChanged();
@@ -122,7 +122,7 @@ public final class ServicesComponent {
     /** The framework waits for this, so the backend's bundle stops only after its drivers are drained. */
     void removeBackend(Backend backend, ServiceReference<Backend> reference) {
         try {
-            ReactorsGate.withdraw(published.remove(reference));
+            ReactorsPublisher.unregister(published.remove(reference));
         } finally {
             engine.remove(backend);
         }
@@ -146,8 +146,8 @@ public final class ServicesComponent {
     @Deactivate
     void deactivate() {
         owner.inform(null);
-        gate.close();
-        published.keySet().forEach(reference -> ReactorsGate.withdraw(published.remove(reference)));
+        publisher.close();
+        published.keySet().forEach(reference -> ReactorsPublisher.unregister(published.remove(reference)));
         engine.usePlatform(null);
     }
 }

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * The wakers of one borrowed descriptor. The descriptor is registered only while a waker waits, so a number that is
  * closed and reused afterwards starts afresh. Everything here runs on the loop's thread.
  */
-final class Watch extends LoopResource {
+final class DescriptorWakers extends LoopResource {
     private static final List<Interest> DIRECTIONS = List.of(Interest.READ, Interest.WRITE, Interest.PRIORITY);
 
     private final int descriptor;
     private final Registration registration;
     private final Wait[] waits = new Wait[DIRECTIONS.size()];
 
-    private Watch(EventLoop loop, long descriptor) {
+    private DescriptorWakers(EventLoop loop, long descriptor) {
         super(loop);
         this.descriptor = (int) descriptor;
         this.registration = loop.reactor().register(loop.handles().borrow(descriptor), Interest.NONE);
@@ -39,25 +39,25 @@ final class Watch extends LoopResource {
     }
 
     static void register(EventLoop loop, long descriptor, int direction, Waker waker) {
-        Watch watch = find(loop, descriptor);
+        DescriptorWakers wakers = find(loop, descriptor);
         try {
             loop.checkOpen();
-            if (watch == null) {
-                watch = open(loop, descriptor);
+            if (wakers == null) {
+                wakers = open(loop, descriptor);
             }
-            watch.waits[direction].arm(waker);
+            wakers.waits[direction].arm(waker);
         } catch (ReactorException e) {
-            if (watch != null) {
-                watch.endIfUnused();
+            if (wakers != null) {
+                wakers.endIfUnused();
             }
             loop.post(() -> waker.failed(e));
         }
     }
 
     static void deregister(EventLoop loop, long descriptor) {
-        Watch watch = find(loop, descriptor);
-        if (watch != null) {
-            watch.evict(ReactorException.shared(ErrorCode.CANCELLED, "the descriptor was deregistered"));
+        DescriptorWakers wakers = find(loop, descriptor);
+        if (wakers != null) {
+            wakers.evict(ReactorException.shared(ErrorCode.CANCELLED, "the descriptor was deregistered"));
         }
     }
 
@@ -65,11 +65,11 @@ final class Watch extends LoopResource {
     record Cancel(EventLoop loop, long descriptor, int direction) implements Runnable {
         @Override
         public void run() {
-            Watch watch = find(loop, descriptor);
-            if (watch != null) {
+            DescriptorWakers wakers = find(loop, descriptor);
+            if (wakers != null) {
                 // While another direction is in use the wait stays pending: the next waker takes it over.
-                watch.waits[direction].waker = null;
-                watch.endIfUnused();
+                wakers.waits[direction].waker = null;
+                wakers.endIfUnused();
             }
         }
     }
@@ -85,24 +85,25 @@ final class Watch extends LoopResource {
         endIfUnused();
     }
 
-    private static @Nullable Watch find(EventLoop loop, long descriptor) {
-        Watch watch = isIndex(descriptor) ? loop.dispatcher().watches.get((int) descriptor) : null;
-        return watch != null && watch.loop().scope == loop.scope ? watch : null;
+    private static @Nullable DescriptorWakers find(EventLoop loop, long descriptor) {
+        DescriptorWakers wakers =
+                isIndex(descriptor) ? loop.dispatcher().descriptorWakers.get((int) descriptor) : null;
+        return wakers != null && wakers.loop().scope == loop.scope ? wakers : null;
     }
 
-    private static Watch open(EventLoop loop, long descriptor) {
-        Slots<Watch> watches = loop.dispatcher().watches;
+    private static DescriptorWakers open(EventLoop loop, long descriptor) {
+        Slots<DescriptorWakers> descriptorWakers = loop.dispatcher().descriptorWakers;
         if (!isIndex(descriptor)) {
             throw Arguments.invalid(descriptor + " is not a descriptor");
         }
-        Watch other = watches.get((int) descriptor);
+        DescriptorWakers other = descriptorWakers.get((int) descriptor);
         if (other != null) {
             throw Arguments.invalid("descriptor " + descriptor + " is watched by " + other.loop().scope.owner);
         }
-        Watch watch = new Watch(loop, descriptor);
-        watches.set(watch.descriptor, watch);
-        loop.dispatcher().roster.add(watch);
-        return watch;
+        DescriptorWakers wakers = new DescriptorWakers(loop, descriptor);
+        descriptorWakers.set(wakers.descriptor, wakers);
+        loop.dispatcher().resources.add(wakers);
+        return wakers;
     }
 
     private static boolean isIndex(long descriptor) {
@@ -116,7 +117,7 @@ final class Watch extends LoopResource {
             }
         }
         if (slot != UNLISTED) {
-            loop().dispatcher().watches.set(descriptor, null);
+            loop().dispatcher().descriptorWakers.set(descriptor, null);
             delist();
             if (registration.isValid()) {
                 loop().reactor().deregister(registration);

@@ -4,27 +4,27 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Waits, on whichever thread holds the lock, until operations that were asked to end have ended. */
-final class Reaper {
-    static final long PATIENCE_SECONDS = 5;
+final class Drain {
+    static final long TIMEOUT_SECONDS = 5;
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int BUDGET = 1024;
 
-    private final DriverSeat seat;
+    private final CurrentDriver current;
     private final Operations operations;
-    private final PoolLane lane;
-    private final WakeGate gate;
+    private final PoolOffload offload;
+    private final WakeSignal wakeSignal;
     private final Timeline timeline;
 
-    Reaper(DriverSeat seat, Operations operations, PoolLane lane, WakeGate gate, Timeline timeline) {
-        this.seat = seat;
+    Drain(CurrentDriver current, Operations operations, PoolOffload offload, WakeSignal wakeSignal, Timeline timeline) {
+        this.current = current;
         this.operations = operations;
-        this.lane = lane;
-        this.gate = gate;
+        this.offload = offload;
+        this.wakeSignal = wakeSignal;
         this.timeline = timeline;
     }
 
     /** Cancels a registration's operations, and tells whether all of them ended in time. */
-    boolean reap(RegistrationEntry registration) {
+    boolean cancelAndAwait(RegistrationEntry registration) {
         return until(() -> {
             operations.cancelAll(registration);
             return registration.unfinished == 0;
@@ -34,13 +34,13 @@ final class Reaper {
     /** Takes every operation back from the driver, each with its own result, and abandons any that never return. */
     void drainDriver() {
         boolean drained = until(() -> {
-            operations.table.forEach(OperationEntry.State.IN_DRIVER, operations::recall);
+            operations.table.forEach(OperationEntry.State.IN_DRIVER, operations::cancelInDriver);
             return operations.inDriver() == 0;
         });
         if (!drained) {
             Engine.LOG.error(
-                    "The " + seat.capabilities().backend() + " backend still had " + operations.inDriver()
-                            + " operations after " + PATIENCE_SECONDS + " s; their memory is quarantined",
+                    "The " + current.capabilities().backend() + " backend still had " + operations.inDriver()
+                            + " operations after " + TIMEOUT_SECONDS + " s; their memory is quarantined",
                     null);
             operations.table.forEach(OperationEntry.State.IN_DRIVER, operations::abandon);
         }
@@ -51,7 +51,7 @@ final class Reaper {
         if (done.getAsBoolean()) {
             return true;
         }
-        long deadline = timeline.now() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        long deadline = timeline.now() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
         boolean interrupted = false;
         boolean finished = false;
         RuntimeException fault = null;
@@ -75,13 +75,13 @@ final class Reaper {
     }
 
     private void awaitResults(long deadline) {
-        gate.announceSleep();
+        wakeSignal.announceSleep();
         try {
-            if (!lane.hasResults()) {
-                seat.driver().await(timeline.toDriverDeadline(deadline), BUDGET);
+            if (!offload.hasResults()) {
+                current.driver().await(timeline.toDriverDeadline(deadline), BUDGET);
             }
         } finally {
-            gate.announceAwake();
+            wakeSignal.announceAwake();
         }
     }
 }

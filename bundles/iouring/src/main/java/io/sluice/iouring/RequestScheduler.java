@@ -5,21 +5,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Stands between a ring and its requests: it keeps those that wait for a place in the submission queue, and routes each
+ * Schedules the requests of one ring: it keeps those that wait for a place in the submission queue, and routes each
  * completion by its key. A key is the request's index here, and the complement of that marks its cancel.
  */
-final class Agenda implements CompletionQueue.Listener {
+final class RequestScheduler implements CompletionQueue.Listener {
     private final Ring ring;
     private final List<Request> requests = new ArrayList<>();
     private final ArrayDeque<Request> due = new ArrayDeque<>();
     private final ArrayDeque<Request> postponed = new ArrayDeque<>();
     private boolean fresh;
 
-    Agenda(Ring ring) {
+    RequestScheduler(Ring ring) {
         this.ring = ring;
     }
 
-    int enrol(Request request) {
+    int register(Request request) {
         requests.add(request);
         return requests.size() - 1;
     }

@@ -8,29 +8,29 @@ import io.sluice.posix.NativeBlock;
 import io.sluice.posix.ReadinessBits;
 
 /** Ends a wait from another thread. A multishot poll reports each write to an eventfd, so that is never read. */
-final class Doorbell extends Request {
+final class WakeRequest extends Request {
     private final NativeBlock one = new NativeBlock(Long.BYTES);
     private final int fd;
-    private boolean rung;
+    private boolean signalled;
 
-    Doorbell(Agenda agenda) {
-        super(agenda);
+    WakeRequest(RequestScheduler scheduler) {
+        super(scheduler);
         one.bytes().putLong(0, 1);
         fd = Errno.orRefuse(Linux.eventfdCreate(0, Abi.constant("EFD_NONBLOCK")), "open an eventfd");
         schedule();
     }
 
     /** Safe from any thread. */
-    void ring() {
+    void signal() {
         Errno.orRefuse((int) Descriptors.write(fd, one.address(), Long.BYTES), "wake the reactor");
     }
 
-    boolean hasRung() {
-        return rung;
+    boolean wasSignalled() {
+        return signalled;
     }
 
     void reset() {
-        rung = false;
+        signalled = false;
     }
 
     void close() {
@@ -46,7 +46,7 @@ final class Doorbell extends Request {
     /** The poll ends when the completion queue overflows, and when the thread that submitted it does. */
     @Override
     void completed(int result, int flags) {
-        rung = true;
+        signalled = true;
         if (!isInKernel()) {
             schedule();
         }

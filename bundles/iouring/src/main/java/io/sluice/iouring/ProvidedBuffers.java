@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The empty buffers of one pool that the kernel holds ready, so that a busy socket's read takes one request and not two.
  *
- * <p>A stock follows the traffic. It starts when reads come often, grows by one for each read that found it empty, and
- * shrinks at each review to a fraction of the reads since the last. It never holds more than a quarter of the pool, and
- * takes nothing while half of the pool is out.
+ * <p>The group is sized by the traffic. It starts when reads come often, grows by one for each read that found it
+ * empty, and shrinks at each review to a fraction of the reads since the last. It never holds more than a quarter of
+ * the pool, and takes nothing while half of the pool is out.
  */
-final class Stock {
+final class ProvidedBuffers {
     static final long REVIEW_NANOS = 50_000_000;
 
     private static final int MIN_POOL = 64;
@@ -47,9 +47,9 @@ final class Stock {
     private long missesSince = System.nanoTime();
 
     /** The kernel had no buffer to give back: those still counted are in a completion or a request. */
-    private boolean dry;
+    private boolean exhausted;
 
-    Stock(Ring ring, DirectBufferPool pool, int group) {
+    ProvidedBuffers(Ring ring, DirectBufferPool pool, int group) {
         this.ring = ring;
         this.source = new WeakReference<>(pool);
         this.group = group;
@@ -79,7 +79,7 @@ final class Stock {
     }
 
     boolean hasSurplus() {
-        return held > wanted && !dry;
+        return held > wanted && !exhausted;
     }
 
     /** Counts a request that may pick a buffer. It must {@link #leave}. */
@@ -106,7 +106,7 @@ final class Stock {
     void retrieved(int flags) {
         DirectBuffer buffer = leave(flags);
         if (buffer == null) {
-            dry = true;
+            exhausted = true;
         } else {
             reads--;
             buffer.release();
@@ -129,14 +129,14 @@ final class Stock {
     void review() {
         wanted = spare() < 0 ? 0 : Math.min(wanted, reads / READS_PER_BUFFER);
         reads = 0;
-        dry = false;
+        exhausted = false;
     }
 
     void wantNone() {
         wanted = 0;
     }
 
-    /** A stock is only a short cut, so when memory for it is refused, reads go on without. */
+    /** Provided buffers are only an optimisation, so if memory for them is refused, reads go on without. */
     void refill() {
         DirectBufferPool pool = source.get();
         if (held >= wanted || pool == null) {
@@ -152,12 +152,12 @@ final class Stock {
         }
     }
 
-    /** Withdraws the group from the kernel, and passes on each buffer that it held. */
-    void close(Consumer<DirectBuffer> heir) {
+    /** Unregisters the group from the kernel, and passes on each buffer that it held. */
+    void close(Consumer<DirectBuffer> receiver) {
         if (offered != null) {
             offered.close();
         }
-        Arrays.stream(buffers).filter(Objects::nonNull).forEach(heir);
+        Arrays.stream(buffers).filter(Objects::nonNull).forEach(receiver);
     }
 
     private int spare() {
@@ -175,7 +175,7 @@ final class Stock {
     private void offer(BufferRing destination, DirectBuffer buffer) {
         int id = freeIds[held++];
         buffers[id] = buffer;
-        dry = false;
+        exhausted = false;
         destination.add(id, NativeBlock.addressOf(buffer), buffer.capacity());
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * anywhere. A tie lasts for good unless Windows agrees to undo it. A handle that is tied elsewhere, or is borrowed and
  * so not Sluice's to tie, has each call signal an event instead, which a thread-pool wait relays.
  */
-final class Routes {
+final class PortBindings {
     /** In an OVERLAPPED's event, this bit keeps the packet from the port that the handle is tied to. */
     static final long NO_PACKET = 1;
 
@@ -23,9 +23,9 @@ final class Routes {
     /** Stands for the port in a handle, which may outlive it. The port's own number can be given out again. */
     private final Object identity = new Object();
 
-    private final Slots<WinHandle> routed = new Slots<>();
+    private final Slots<WinHandle> bound = new Slots<>();
 
-    Routes(Kernel kernel, long port) {
+    PortBindings(Kernel kernel, long port) {
         this.kernel = kernel;
         this.port = port;
     }
@@ -33,11 +33,11 @@ final class Routes {
     /** Makes sure that the call which is about to use {@code request} ends in a packet. */
     void prepare(Request request, Target target) {
         WinHandle handle = (WinHandle) target.handle();
-        if (routed.get(target.slot()) == null) {
+        if (bound.get(target.slot()) == null) {
             if (!isTied(handle) && !handle.isBorrowed() && kernel.tie(handle.raw(), port) == 0) {
                 handle.tiedTo = identity;
             }
-            routed.set(target.slot(), handle);
+            bound.set(target.slot(), handle);
         }
         if (!isTied(handle)) {
             if (request.event == 0) {
@@ -64,9 +64,9 @@ final class Routes {
 
     /** Lets a handle that has no call pending go to another port, if Windows allows it. */
     void leave(int slot) {
-        WinHandle handle = routed.get(slot);
+        WinHandle handle = bound.get(slot);
         if (handle != null) {
-            routed.set(slot, null);
+            bound.set(slot, null);
             if (isTied(handle) && handle.isOpen() && kernel.untie(handle.raw()) == 0) {
                 handle.tiedTo = null;
             }
@@ -74,7 +74,7 @@ final class Routes {
     }
 
     void leaveAll() {
-        IntStream.range(0, routed.limit()).forEach(this::leave);
+        IntStream.range(0, bound.limit()).forEach(this::leave);
     }
 
     private boolean isTied(WinHandle handle) {

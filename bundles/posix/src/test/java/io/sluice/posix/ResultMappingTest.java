@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The kernel's answers that a test cannot provoke at will, handed straight to the rules. */
-class OutcomesTest {
+class ResultMappingTest {
     @RegisterExtension
     final Opened opened = new Opened();
 
@@ -64,7 +64,7 @@ class OutcomesTest {
 
     @Test
     void anEmptyDatagramIsNotTheEndOfAStream() throws IOException {
-        assertThat(Outcomes.report(operation(READ, opened.udp()), 0)).isFalse();
+        assertThat(ResultMapping.report(operation(READ, opened.udp()), 0)).isFalse();
     }
 
     @Test
@@ -72,14 +72,14 @@ class OutcomesTest {
         for (HandlePair pair : List.of(opened.pipe(), opened.socketPair())) {
             RecordedOperation read = operation(READ, pair.first());
             ReactorException empty = new ReactorException(ErrorCode.LIMIT, "empty");
-            assertThat(Outcomes.reportEmptyPool(read, empty)).isFalse();
+            assertThat(ResultMapping.reportEmptyPool(read, empty)).isFalse();
 
             Opened.write(pair.second(), 1);
             pair.second().close();
-            Outcomes.reportEmptyPool(read, empty);
+            ResultMapping.reportEmptyPool(read, empty);
             assertThat(Descriptors.read((int) pair.first().value(), NativeBlock.addressOf(read, 0), 8))
                     .isOne();
-            Outcomes.reportEmptyPool(read, empty);
+            ResultMapping.reportEmptyPool(read, empty);
 
             assertThat(read.reports).containsExactly(ErrorCode.LIMIT, Event.END_OF_STREAM);
         }
@@ -92,8 +92,8 @@ class OutcomesTest {
     private static List<Object> after(RecordedOperation operation, String... errors) {
         for (String error : errors) {
             int before = operation.reports.size();
-            assertThat(Outcomes.prepare(operation)).isZero();
-            boolean ended = Outcomes.report(operation, -Abi.constant(error));
+            assertThat(ResultMapping.prepare(operation)).isZero();
+            boolean ended = ResultMapping.report(operation, -Abi.constant(error));
             assertThat(operation.reports).hasSize(before + (ended ? 1 : 0));
         }
         return operation.reports;

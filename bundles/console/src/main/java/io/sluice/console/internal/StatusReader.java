@@ -28,15 +28,15 @@ import java.util.stream.Stream;
  * Reads Sluice's state without waiting for any reactor. It binds no service, because it is needed most when the services
  * are missing. What is missing is thrown as a plain JDK exception, which a remote client can read.
  */
-public final class Survey {
+public final class StatusReader {
     static final String NO_BACKEND = "none";
 
     private static final int MAX_HOLDERS = 5;
 
     private final Supplier<List<RelayInfo>> relays;
 
-    /** Creates a survey. Relays exist only in a container, so the caller finds them. */
-    public Survey(Supplier<List<RelayInfo>> relays) {
+    /** Creates a reader. Relays exist only in a container, so the caller finds them. */
+    public StatusReader(Supplier<List<RelayInfo>> relays) {
         this.relays = relays;
     }
 
@@ -49,7 +49,7 @@ public final class Survey {
     }
 
     List<ReactorInfo> reactors() {
-        return core().reactors().stream().map(Survey::describe).toList();
+        return core().reactors().stream().map(StatusReader::describe).toList();
     }
 
     ReactorInfo reactor(long id) {
@@ -62,7 +62,7 @@ public final class Survey {
     List<RegistrationInfo> registrations(long reactorId) {
         try {
             return core().registrations(reactorId).stream()
-                    .map(Survey::describe)
+                    .map(StatusReader::describe)
                     .toList();
         } catch (ReactorException e) {
             throw notOpen(reactorId);
@@ -80,7 +80,7 @@ public final class Survey {
     List<LoopInfo> loops() {
         return EventLoop.statuses().stream()
                 .sorted(Comparator.comparingLong(LoopStatus::reactorId))
-                .map(Survey::describe)
+                .map(StatusReader::describe)
                 .toList();
     }
 

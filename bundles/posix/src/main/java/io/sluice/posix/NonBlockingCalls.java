@@ -8,7 +8,7 @@ import io.sluice.spi.DirectBufferPool;
 import io.sluice.spi.Operation;
 
 /** Makes the one system call that an operation stands for, in a form that never blocks. For one driver. */
-final class Attempts {
+final class NonBlockingCalls {
     private static final int RECEIVE_FLAGS = Abi.constant("MSG_DONTWAIT");
     private static final int SEND_FLAGS = RECEIVE_FLAGS | Abi.constant("MSG_NOSIGNAL");
 
@@ -16,14 +16,14 @@ final class Attempts {
 
     /** Returns true if the operation has ended, and false if it must wait for readiness. */
     boolean attempt(Operation operation, int fd, boolean socket) {
-        int prepared = Outcomes.prepare(operation);
+        int prepared = ResultMapping.prepare(operation);
         if (prepared < 0) {
-            return Outcomes.report(operation, prepared);
+            return ResultMapping.report(operation, prepared);
         }
         return switch (operation.kind()) {
             case READ -> read(operation, fd, socket);
             case WRITE -> write(operation, fd, socket);
-            case ACCEPT -> Outcomes.report(operation, Descriptors.accept(fd));
+            case ACCEPT -> ResultMapping.report(operation, Descriptors.accept(fd));
             default -> attemptMessage(operation, fd, socket);
         };
     }
@@ -34,7 +34,8 @@ final class Attempts {
             return readPooled(operation, fd, socket, pool);
         }
         return operation.bufferCount() == 1
-                ? Outcomes.report(operation, read(fd, socket, NativeBlock.addressOf(operation, 0), operation.length(0)))
+                ? ResultMapping.report(
+                        operation, read(fd, socket, NativeBlock.addressOf(operation, 0), operation.length(0)))
                 : attemptMessage(operation, fd, socket);
     }
 
@@ -43,10 +44,10 @@ final class Attempts {
         try {
             buffer = pool.take();
         } catch (ReactorException refusal) {
-            return Outcomes.reportEmptyPool(operation, refusal);
+            return ResultMapping.reportEmptyPool(operation, refusal);
         }
         long result = read(fd, socket, NativeBlock.addressOf(buffer), operation.pooledLength());
-        return Outcomes.reportPooled(operation, result, buffer);
+        return ResultMapping.reportPooled(operation, result, buffer);
     }
 
     private static long read(int fd, boolean socket, long address, int count) {
@@ -59,7 +60,7 @@ final class Attempts {
         }
         long address = NativeBlock.addressOf(operation, 0);
         int count = operation.length(0);
-        return Outcomes.report(
+        return ResultMapping.report(
                 operation, result(socket ? Libc.send(fd, address, count, SEND_FLAGS) : Libc.write(fd, address, count)));
     }
 
@@ -71,15 +72,16 @@ final class Attempts {
             return true;
         }
         return switch (operation.kind()) {
-            case RECEIVE -> Outcomes.reportReceive(operation, receive(fd), message);
-            case SEND -> Outcomes.report(operation, send(fd));
-            case CONNECT -> Outcomes.report(operation, result(Libc.connect(fd, message.name(), message.nameLength())));
+            case RECEIVE -> ResultMapping.reportReceive(operation, receive(fd), message);
+            case SEND -> ResultMapping.report(operation, send(fd));
+            case CONNECT ->
+                ResultMapping.report(operation, result(Libc.connect(fd, message.name(), message.nameLength())));
             case READ ->
-                Outcomes.report(
+                ResultMapping.report(
                         operation,
                         socket ? receive(fd) : result(Libc.readv(fd, message.vectors(), operation.bufferCount())));
             case WRITE ->
-                Outcomes.report(
+                ResultMapping.report(
                         operation,
                         socket ? send(fd) : result(Libc.writev(fd, message.vectors(), operation.bufferCount())));
             default -> throw new AssertionError(operation.kind());

@@ -18,31 +18,32 @@ import org.osgi.framework.ServiceReference;
 import org.osgi.service.cm.Configuration;
 
 /**
- * The roll call of the configured relays. The relay bundle registers a service for each of its configurations as soon
- * as that one listens or has been refused. A relay that lacks a backend never answers, hence the time limit.
+ * Which configured relays listen, for the line that ends start-up. The relay bundle registers a service for each of its
+ * configurations as soon as that one listens or has been refused. A relay that lacks a backend registers none, hence
+ * the time limit.
  */
-final class RelayRoll {
+final class ReadyReport {
     private static final Duration LIMIT = Duration.ofSeconds(Integer.getInteger("sluice.readySeconds", 10));
     private static final String CONFIGURATIONS = "(service.factoryPid=io.sluice.relay)";
     private static final String REACTOR = "io.sluice.reactor";
-    private static final String ANSWERS = "(sluice.relay.pid=*)";
+    private static final String STATUS_SERVICES = "(sluice.relay.pid=*)";
 
     private final List<String> listening = new ArrayList<>();
     private final List<String> refused = new ArrayList<>();
-    private final List<String> silent = new ArrayList<>();
+    private final List<String> pending = new ArrayList<>();
 
     /** Waits for the relays, and returns the line that tells the user that start-up is over. */
-    static String call(BundleContext context) throws IOException, InterruptedException {
+    static String await(BundleContext context) throws IOException, InterruptedException {
         Semaphore changes = new Semaphore(0);
         ServiceListener listener = event -> changes.release();
         long deadline = System.nanoTime() + LIMIT.toNanos();
         try {
-            context.addServiceListener(listener, ANSWERS);
-            RelayRoll roll;
+            context.addServiceListener(listener, STATUS_SERVICES);
+            ReadyReport report;
             do {
-                roll = new RelayRoll(context);
-            } while (roll.mayChange() && changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
-            return roll.readyLine();
+                report = new ReadyReport(context);
+            } while (report.mayChange() && changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+            return report.readyLine();
         } catch (InvalidSyntaxException e) {
             throw new AssertionError("the filters are constants", e);
         } finally {
@@ -50,22 +51,22 @@ final class RelayRoll {
         }
     }
 
-    private RelayRoll(BundleContext context) throws IOException, InvalidSyntaxException {
+    private ReadyReport(BundleContext context) throws IOException, InvalidSyntaxException {
         Set<?> standing = standingRefusals(context);
         List.of(REACTOR, "io.sluice.blocking").stream()
                 .filter(standing::contains)
                 .forEach(refused::add);
-        Map<String, ServiceReference<?>> answers = new TreeMap<>();
-        ServiceReference<?>[] services = context.getAllServiceReferences(null, ANSWERS);
+        Map<String, ServiceReference<?>> statuses = new TreeMap<>();
+        ServiceReference<?>[] services = context.getAllServiceReferences(null, STATUS_SERVICES);
         for (ServiceReference<?> service : services == null ? new ServiceReference<?>[0] : services) {
-            answers.put(String.valueOf(service.getProperty("sluice.relay.pid")), service);
+            statuses.put(String.valueOf(service.getProperty("sluice.relay.pid")), service);
         }
         for (String pid : configuredPids(context)) {
-            ServiceReference<?> answer = answers.get(pid);
-            if (answer == null) {
-                silent.add(pid);
-            } else if ("listening".equals(answer.getProperty("sluice.relay.state"))) {
-                listening.add(String.valueOf(answer.getProperty("sluice.relay.listen")));
+            ServiceReference<?> status = statuses.get(pid);
+            if (status == null) {
+                pending.add(pid);
+            } else if ("listening".equals(status.getProperty("sluice.relay.state"))) {
+                listening.add(String.valueOf(status.getProperty("sluice.relay.listen")));
             } else {
                 refused.add(pid);
             }
@@ -74,7 +75,7 @@ final class RelayRoll {
 
     /** No relay starts while the reactors have no good configuration. */
     private boolean mayChange() {
-        return !silent.isEmpty() && !refused.contains(REACTOR);
+        return !pending.isEmpty() && !refused.contains(REACTOR);
     }
 
     /** Asks by reflection, since the launcher is outside the framework and cannot link to a bundle. */
@@ -107,8 +108,8 @@ final class RelayRoll {
         if (!refused.isEmpty()) {
             parts.add("refused: " + String.join(", ", refused));
         }
-        if (!silent.isEmpty()) {
-            parts.add("not started (see sluice:backends and the log): " + String.join(", ", silent));
+        if (!pending.isEmpty()) {
+            parts.add("not started (see sluice:backends and the log): " + String.join(", ", pending));
         }
         return "sluice ready: " + (parts.isEmpty() ? "no relay is configured" : String.join("; ", parts));
     }

@@ -9,7 +9,7 @@ import io.sluice.posix.Descriptors;
 import io.sluice.posix.Errno;
 import io.sluice.posix.Message;
 import io.sluice.posix.NativeBlock;
-import io.sluice.posix.Outcomes;
+import io.sluice.posix.ResultMapping;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.DirectBufferPool;
 import io.sluice.spi.DriverHost;
@@ -18,24 +18,24 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operation slot, on its way through the kernel. Any step can also end the operation, or withdraw it.
+ * One operation slot, on its way through the kernel. Any step can also end the operation, or report it cancelled.
  *
  * <pre>
  * step    the kernel is asked to                          then
  * CALL    do the operation                                POLL, if it would block
- * POLL    tell when the handle is ready                   CALL; HUNGRY for a read from a pool
- * PICK    receive into a buffer of the pool's stock       HUNGRY, if bytes came and the stock was empty
- * PEEK    tell when a stream socket has bytes             HUNGRY
- * HUNGRY  (nothing: it waits for its turn at the pool)    FILL
+ * POLL    tell when the handle is ready                   CALL; QUEUED for a read from a pool
+ * PICK    receive into one of the provided buffers        QUEUED, if bytes came and there was none
+ * PEEK    tell when a stream socket has bytes             QUEUED
+ * QUEUED  (nothing: it waits for its turn at the pool)    FILL
  * FILL    read into a buffer just taken from the pool     POLL, if it would block
  * </pre>
  */
-final class Flight extends PollingRequest {
+final class OperationRequest extends PollingRequest {
     private static final int ENOBUFS = Abi.constant("ENOBUFS");
     private static final int EFAULT = Abi.constant("EFAULT");
     private static final int MSG_PEEK = Abi.constant("MSG_PEEK");
 
-    /** Trouble can pass: another operation takes the error, or a pty is reopened. It counts when it is found again. */
+    /** An error or hang-up can clear: another operation takes the error, or a pty reopens. It must be seen twice. */
     private static final int TROUBLE_LIMIT = 2;
 
     // Not an enum: the step changes for every message, and storing a reference costs a collector barrier.
@@ -43,14 +43,14 @@ final class Flight extends PollingRequest {
     private static final byte POLL = 1;
     private static final byte PICK = 2;
     private static final byte PEEK = 3;
-    private static final byte HUNGRY = 4;
+    private static final byte QUEUED = 4;
     private static final byte FILL = 5;
 
-    private final Stocks stocks;
+    private final PooledReads pooledReads;
     private @Nullable Operation operation;
-    private @Nullable Watch watch;
+    private @Nullable InterestPoll interestPoll;
     private @Nullable Message message;
-    private @Nullable Stock stock;
+    private @Nullable ProvidedBuffers provided;
     private @Nullable DirectBuffer taken;
     private Interest trouble = Interest.NONE;
     private int troubles;
@@ -58,48 +58,48 @@ final class Flight extends PollingRequest {
     private boolean expectsInput;
     private boolean faulted;
 
-    Flight(Agenda agenda, Stocks stocks) {
-        super(agenda);
-        this.stocks = stocks;
+    OperationRequest(RequestScheduler scheduler, PooledReads pooledReads) {
+        super(scheduler);
+        this.pooledReads = pooledReads;
     }
 
-    void begin(Operation next, Watch itsWatch) {
+    void begin(Operation next, InterestPoll itsPoll) {
         operation = next;
-        watch = itsWatch;
+        interestPoll = itsPoll;
         troubles = 0;
         faulted = false;
         expectsInput = false;
         step = switch (next.kind()) {
             case WAIT -> POLL;
-            case READ, RECEIVE, ACCEPT -> firstStepOfInput(next, itsWatch);
+            case READ, RECEIVE, ACCEPT -> firstStepOfInput(next, itsPoll);
             case CONNECT -> {
-                itsWatch.pollsBeforeInput = true;
+                itsPoll.pollsBeforeInput = true;
                 yield CALL;
             }
             default -> CALL;
         };
-        if (step == PICK && stocks.hasQueue()) {
-            // Behind a backlog the bytes will have come by its turn, and it must not overtake those that wait.
-            hunger();
+        if (step == PICK && pooledReads.hasQueue()) {
+            // Other reads wait for buffers. This one must not overtake them, and its bytes will have come by then.
+            queueForBuffer();
         } else {
             schedule();
         }
     }
 
-    /** Output that is due still gets its one try, as on the backends that make it at once. */
+    /** A scheduled write or send is still tried once, because readiness backends try it as it is submitted. */
     void cancel() {
         Operation current = operation();
         boolean output = current.kind() == OperationKind.WRITE || current.kind() == OperationKind.SEND;
         if (isInKernel() || (output && step == CALL)) {
-            recall();
+            cancelEntry();
         } else {
-            withdraw();
+            endCancelled();
         }
     }
 
     /** Lets a read that waits for its turn take a buffer. Returns false if it has ended meanwhile. */
-    boolean feed() {
-        if (operation == null || step != HUNGRY) {
+    boolean resumeIfQueued() {
+        if (operation == null || step != QUEUED) {
             return false;
         }
         proceed(FILL);
@@ -131,16 +131,16 @@ final class Flight extends PollingRequest {
     @Override
     boolean start(SubmissionEntry entry) {
         Operation current = operation;
-        if (current == null || step == HUNGRY) {
+        if (current == null || step == QUEUED) {
             return false;
         }
         if (step == POLL) {
-            startPoll(entry, current.target().handle(), Outcomes.needs(current));
+            startPoll(entry, current.target().handle(), ResultMapping.needs(current));
             return true;
         }
-        int error = Math.min(Outcomes.prepare(current), Calls.checkSeekable(current));
+        int error = Math.min(ResultMapping.prepare(current), SqeEncoder.checkSeekable(current));
         if (error < 0) {
-            settle(Outcomes.report(current, error));
+            settle(ResultMapping.report(current, error));
             return false;
         }
         return switch (step) {
@@ -165,19 +165,19 @@ final class Flight extends PollingRequest {
             if (buffer != null) {
                 buffer.release();
             }
-            lapse(result);
+            cancelOrRetry(result);
         } else if (buffer != null) {
-            settle(Outcomes.reportPooled(current, result, buffer));
+            settle(ResultMapping.reportPooled(current, result, buffer));
         } else if ((step == PICK && result == -ENOBUFS) || (step == PEEK && result > 0)) {
-            stocks.missed(pool(current));
-            hunger();
+            pooledReads.missed(pool(current));
+            queueForBuffer();
         } else if (current.kind() == OperationKind.RECEIVE) {
-            settle(Outcomes.reportReceive(current, result, Objects.requireNonNull(message)));
+            settle(ResultMapping.reportReceive(current, result, Objects.requireNonNull(message)));
         } else {
             if (current.kind() == OperationKind.ACCEPT) {
-                watch().pollsBeforeInput = result < 0;
+                interestPoll().pollsBeforeInput = result < 0;
             }
-            settle(Outcomes.report(current, result));
+            settle(ResultMapping.report(current, result));
         }
     }
 
@@ -190,12 +190,12 @@ final class Flight extends PollingRequest {
             return;
         }
         trouble = conditions;
-        troubles = conditions.includesAny(Outcomes.TROUBLE) ? troubles + 1 : 0;
+        troubles = conditions.includesAny(ResultMapping.TROUBLE) ? troubles + 1 : 0;
         expectsInput = true;
         if (current.pool() == null) {
             proceed(CALL);
         } else {
-            hunger();
+            queueForBuffer();
         }
     }
 
@@ -206,14 +206,14 @@ final class Flight extends PollingRequest {
     }
 
     @Override
-    void pollLapsed() {
+    void pollFoundNothing() {
         proceed(POLL);
     }
 
-    private byte firstStepOfInput(Operation input, Watch itsWatch) {
-        expectsInput = !itsWatch.readBefore;
-        itsWatch.readBefore = true;
-        if (itsWatch.pollsBeforeInput) {
+    private byte firstStepOfInput(Operation input, InterestPoll itsPoll) {
+        expectsInput = !itsPoll.readBefore;
+        itsPoll.readBefore = true;
+        if (itsPoll.pollsBeforeInput) {
             return POLL;
         } else if (input.pool() == null) {
             return CALL;
@@ -221,12 +221,12 @@ final class Flight extends PollingRequest {
             return expectsInput ? PEEK : PICK;
         }
         // A handle that is not open for reading never becomes ready, and only a read gives the error.
-        return expectsInput && Descriptors.isWriteOnly(Calls.fd(input)) ? FILL : POLL;
+        return expectsInput && Descriptors.isWriteOnly(SqeEncoder.fd(input)) ? FILL : POLL;
     }
 
     private boolean startCall(SubmissionEntry entry, Operation current) {
-        if (!Calls.needsMessage(current)) {
-            Calls.plain(entry, current, !expectsInput);
+        if (!SqeEncoder.needsMessage(current)) {
+            SqeEncoder.plain(entry, current, !expectsInput);
             return true;
         }
         try {
@@ -239,23 +239,23 @@ final class Flight extends PollingRequest {
             end();
             return false;
         }
-        Calls.described(entry, current, message, !expectsInput);
+        SqeEncoder.described(entry, current, message, !expectsInput);
         return true;
     }
 
     /**
      * A busy socket often has its bytes by the time the read is submitted, so that read is tried before it is polled for.
-     * An empty stock would end such a try before any byte had come.
+     * With no provided buffer, such a try would fail before any byte had come.
      */
     private boolean startReceive(SubmissionEntry entry, Operation current) {
-        stock = step == PICK ? stocks.join(pool(current)) : null;
-        boolean stocked = stock != null && stock.hasBuffers();
-        entry.call(Opcode.RECV, Calls.fd(current)).pollFirst(!expectsInput && !stocked);
-        if (stock != null) {
-            entry.bufferFrom(stock.group).length(current.pooledLength());
+        provided = step == PICK ? pooledReads.join(pool(current)) : null;
+        boolean hasBuffers = provided != null && provided.hasBuffers();
+        entry.call(Opcode.RECV, SqeEncoder.fd(current)).pollFirst(!expectsInput && !hasBuffers);
+        if (provided != null) {
+            entry.bufferFrom(provided.group).length(current.pooledLength());
         } else {
             step = PEEK;
-            entry.memory(stocks.scrap(), 1).flags(MSG_PEEK);
+            entry.memory(pooledReads.scratch(), 1).flags(MSG_PEEK);
         }
         return true;
     }
@@ -264,44 +264,44 @@ final class Flight extends PollingRequest {
         try {
             taken = pool(current).take();
         } catch (ReactorException refusal) {
-            if (stocks.giveBack(pool(current))) {
-                hunger();
+            if (pooledReads.giveBack(pool(current))) {
+                queueForBuffer();
             } else {
-                settle(Outcomes.reportEmptyPool(current, refusal));
+                settle(ResultMapping.reportEmptyPool(current, refusal));
             }
             return false;
         }
-        Calls.readNow(entry, current, NativeBlock.addressOf(taken), current.pooledLength());
+        SqeEncoder.readNow(entry, current, NativeBlock.addressOf(taken), current.pooledLength());
         return true;
     }
 
     /** Returns the pool's buffer that the step just ended was given, if any. */
     private @Nullable DirectBuffer takeBuffer(int flags) {
         DirectBuffer buffer = taken;
-        if (stock != null) {
-            buffer = stock.leave(flags);
-            stock = null;
+        if (provided != null) {
+            buffer = provided.leave(flags);
+            provided = null;
         }
         taken = null;
         return buffer;
     }
 
     /** Early kernels end the request of a thread that has exited with EFAULT. A real EFAULT comes again. */
-    private void lapse(int result) {
+    private void cancelOrRetry(int result) {
         if (result == -ECANCELED) {
-            withdraw();
+            endCancelled();
         } else {
             faulted = true;
             proceed(POLL);
         }
     }
 
-    private void hunger() {
+    private void queueForBuffer() {
         if (operation().isCancelling()) {
-            withdraw();
+            endCancelled();
         } else {
-            step = HUNGRY;
-            stocks.queue(this);
+            step = QUEUED;
+            pooledReads.queue(this);
         }
     }
 
@@ -309,7 +309,7 @@ final class Flight extends PollingRequest {
         if (ended) {
             end();
         } else if (troubles >= TROUBLE_LIMIT) {
-            Outcomes.reportStuck(operation(), trouble);
+            ResultMapping.reportStuck(operation(), trouble);
             end();
         } else {
             proceed(POLL);
@@ -318,21 +318,21 @@ final class Flight extends PollingRequest {
 
     private void proceed(byte next) {
         if (operation().isCancelling()) {
-            withdraw();
+            endCancelled();
         } else {
             step = next;
             schedule();
         }
     }
 
-    private void withdraw() {
-        operation().withdraw();
+    private void endCancelled() {
+        operation().completeCancelled();
         end();
     }
 
     private void end() {
         if (operation().kind() == OperationKind.CONNECT) {
-            watch().pollsBeforeInput = false;
+            interestPoll().pollsBeforeInput = false;
         }
         operation = null;
     }
@@ -341,8 +341,8 @@ final class Flight extends PollingRequest {
         return Objects.requireNonNull(operation);
     }
 
-    private Watch watch() {
-        return Objects.requireNonNull(watch);
+    private InterestPoll interestPoll() {
+        return Objects.requireNonNull(interestPoll);
     }
 
     private static DirectBufferPool pool(Operation read) {

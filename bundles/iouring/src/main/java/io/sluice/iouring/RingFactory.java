@@ -20,12 +20,14 @@ import java.util.regex.Pattern;
  * @param sysctl the file that holds {@code kernel.io_uring_disabled}
  * @param setup the {@code io_uring_setup} call, which returns a descriptor or a negated error
  */
-record Gate(String release, Path sysctl, ToIntFunction<Parameters> setup) {
+record RingFactory(String release, Path sysctl, ToIntFunction<Parameters> setup) {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
 
-    static Gate ofThisKernel() {
-        return new Gate(
-                System.getProperty("os.version", ""), Path.of("/proc/sys/kernel/io_uring_disabled"), Gate::callSetup);
+    static RingFactory ofThisKernel() {
+        return new RingFactory(
+                System.getProperty("os.version", ""),
+                Path.of("/proc/sys/kernel/io_uring_disabled"),
+                RingFactory::callSetup);
     }
 
     /** Throws if the kernel will not serve a ring. A shortage may pass, so opening a reactor reports that. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The sleeper announces itself and then looks for news; a waker publishes its news and then looks for a sleeper. Both
  * steps are volatile, so at least one side sees the other.
  */
-final class WakeGate {
+final class WakeSignal {
     private final AtomicBoolean asleep = new AtomicBoolean();
     private volatile boolean wakeupRequested;
 
@@ -65,7 +65,7 @@ final class WakeGate {
         }
     }
 
-    /** Nudges for a caller that has nobody to throw to. */
+    /** Like {@link #nudge}, but logs a failure instead of throwing it. */
     void nudgeOrLog() {
         try {
             nudge();

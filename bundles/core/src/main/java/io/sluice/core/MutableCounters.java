@@ -5,7 +5,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 
 /** One reactor's running totals. Other threads read them without the lock, for display only. */
-final class Tally {
+final class MutableCounters {
     long polls;
     long nativeWaits;
     long events;

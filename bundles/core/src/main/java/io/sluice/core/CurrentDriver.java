@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * from        call          to       the driver is
  * any         serve         SERVING  the backend's
  * SERVING     keep          KEPT     the keeper that the backend left
- * any         vacate        GAP      an idle one
+ * any         remove        GAP      an idle one
  * </pre>
  */
-final class DriverSeat {
-    private final WakeGate gate;
+final class CurrentDriver {
+    private final WakeSignal wakeSignal;
     private final Timeline timeline;
     private Driver driver = new IdleDriver();
     private volatile @Nullable InstalledBackend backend;
@@ -25,8 +25,8 @@ final class DriverSeat {
     private boolean kept;
     private long gapStart;
 
-    DriverSeat(WakeGate gate, Timeline timeline) {
-        this.gate = gate;
+    CurrentDriver(WakeSignal wakeSignal, Timeline timeline) {
+        this.wakeSignal = wakeSignal;
         this.timeline = timeline;
     }
 
@@ -59,25 +59,25 @@ final class DriverSeat {
 
     void serve(InstalledBackend next, Driver nextDriver) {
         capabilities = next.capabilities();
-        seat(next, nextDriver, false);
+        replace(next, nextDriver, false);
     }
 
     void keep(Driver keeper) {
-        seat(null, keeper, true);
+        replace(null, keeper, true);
     }
 
-    /** Returns the driver that was seated, which no wake can reach any more. */
-    Driver vacate() {
+    /** Returns the driver that was current, which no wake can reach any more. */
+    Driver remove() {
         Driver previous = driver;
-        seat(null, new IdleDriver(), false);
+        replace(null, new IdleDriver(), false);
         return previous;
     }
 
-    private void seat(@Nullable InstalledBackend next, Driver nextDriver, boolean keeper) {
+    private void replace(@Nullable InstalledBackend next, Driver nextDriver, boolean keeper) {
         if (next == null && backend != null) {
             gapStart = timeline.now();
         }
-        gate.use(nextDriver);
+        wakeSignal.use(nextDriver);
         driver = nextDriver;
         backend = next;
         kept = keeper;

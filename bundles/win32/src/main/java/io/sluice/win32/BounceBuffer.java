@@ -2,15 +2,15 @@ package io.sluice.win32;
 
 import io.sluice.spi.Operation;
 
-/** One piece of memory that stands in for an operation's several buffers while the kernel has the call. */
-final class Stage {
-    /** Only a pipe's message gets a larger stage, and that one is not kept. */
+/** Contiguous memory that the kernel uses in place of an operation's several buffers. */
+final class BounceBuffer {
+    /** Only a pipe's message gets a larger buffer, and that one is not kept. */
     static final int USUAL_BYTES = 65_536;
 
     private final Block block;
 
     /** Allocates room for at least {@code bytes}, or throws {@code reactor.limit}. */
-    Stage(int bytes) {
+    BounceBuffer(int bytes) {
         block = new Block(bytes > USUAL_BYTES ? bytes : Integer.highestOneBit(Math.max(bytes, 256) * 2 - 1));
     }
 
@@ -23,7 +23,7 @@ final class Stage {
     }
 
     /** Copies the first {@code bytes} of a write here. */
-    Stage gather(Operation write, int bytes) {
+    BounceBuffer gather(Operation write, int bytes) {
         for (int i = 0, done = 0; done < bytes; i++) {
             int part = Math.min(bytes - done, write.length(i));
             block.bytes.put(done, write.buffer(i).memory(), write.offset(i), part);

@@ -19,7 +19,7 @@ import java.util.Set;
  * attempt and one of the {@code report} methods after it. Those return true if the operation has ended, and false if it
  * must be attempted again once the handle is ready for what it {@link #needs}.
  */
-public final class Outcomes {
+public final class ResultMapping {
 
     /** The conditions that end every wait, asked for or not. */
     public static final Interest TROUBLE = Interest.ERROR.with(Interest.HANGUP);
@@ -33,7 +33,7 @@ public final class Outcomes {
     private static final Set<String> PASSING_ACCEPT_ERRORS = Set.of(
             "ECONNABORTED", "EPROTO", "ENETDOWN", "ENOPROTOOPT", "EHOSTDOWN", "ENONET", "EHOSTUNREACH", "ENETUNREACH");
 
-    private Outcomes() {}
+    private ResultMapping() {}
 
     /** Returns the readiness that lets an operation go on. */
     public static Interest needs(Operation operation) {

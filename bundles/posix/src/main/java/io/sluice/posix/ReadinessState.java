@@ -7,7 +7,7 @@ import io.sluice.spi.Target;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link ReadinessDriver} knows of one target: who waits for it, and what the kernel was asked to report. */
-final class Watch {
+final class ReadinessState {
     final Target target;
     final int fd;
     final boolean socket;
@@ -37,7 +37,7 @@ final class Watch {
     @Nullable
     Operation other;
 
-    Watch(Target target, PosixHandle handle, boolean pollable, Interest armed) {
+    ReadinessState(Target target, PosixHandle handle, boolean pollable, Interest armed) {
         this.target = target;
         this.fd = handle.fd();
         this.socket = handle.type().isSocket();
@@ -77,6 +77,6 @@ final class Watch {
     }
 
     private static Interest needs(@Nullable Operation operation) {
-        return operation == null ? Interest.NONE : Outcomes.needs(operation);
+        return operation == null ? Interest.NONE : ResultMapping.needs(operation);
     }
 }

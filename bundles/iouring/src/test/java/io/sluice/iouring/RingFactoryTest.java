@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The setup call is a fake throughout. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "the error numbers are those of Linux")
-class GateTest {
+class RingFactoryTest {
     @TempDir
     Path folder;
 
@@ -61,33 +61,33 @@ class GateTest {
 
     @Test
     void aLackOfDescriptorsRefusesTheReactorAndNotTheBackend() {
-        Gate gate = failing("6.1.0", "EMFILE");
-        gate.probe();
-        assertThat(catchThrowableOfType(ReactorException.class, () -> gate.open(1))
+        RingFactory factory = failing("6.1.0", "EMFILE");
+        factory.probe();
+        assertThat(catchThrowableOfType(ReactorException.class, () -> factory.open(1))
                         .code())
                 .isEqualTo(ErrorCode.LIMIT);
     }
 
     @Test
     void aLackOfDirectMemoryDoesNotRefuseTheBackendForGood() {
-        Gate gate = new Gate("6.1.0", folder, parameters -> {
+        RingFactory factory = new RingFactory("6.1.0", folder, parameters -> {
             throw new ReactorException(ErrorCode.LIMIT, "direct memory is used up");
         });
-        assertThatCode(gate::probe).doesNotThrowAnyException();
+        assertThatCode(factory::probe).doesNotThrowAnyException();
     }
 
     @Test
     void aDescriptorThatCannotBeMappedIsClosed() {
         AtomicInteger fd = new AtomicInteger();
-        Gate gate = new Gate("6.1.0", folder, parameters -> {
+        RingFactory factory = new RingFactory("6.1.0", folder, parameters -> {
             fd.set(Linux.eventfdCreate(0, 0));
             return fd.get();
         });
-        assertThatCode(gate::probe).hasMessageContaining("cannot map");
+        assertThatCode(factory::probe).hasMessageContaining("cannot map");
         assertThat(Files.isSymbolicLink(Path.of("/proc/self/fd/" + fd))).isFalse();
     }
 
-    private Gate failing(String release, String error) {
-        return new Gate(release, folder.resolve("sysctl"), parameters -> -Abi.constant(error));
+    private RingFactory failing(String release, String error) {
+        return new RingFactory(release, folder.resolve("sysctl"), parameters -> -Abi.constant(error));
     }
 }

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The resources that live on one loop thread. Adding and removing take constant time on average, and allocate nothing.
  *
- * <p>Slots are taken in ascending order, in laps over twice as many as are in use. G1 rescans the neighbourhood
- * of each new reference in an old array, and this way many additions share one neighbourhood.
+ * <p>Slots are taken in ascending order, wrapping at twice the number in use. G1 rescans the card of each reference
+ * stored in an old array, and this way many additions dirty the same card.
  */
-final class Roster {
+final class ResourceTable {
     private final Slots<LoopResource> members = new Slots<>();
     private int size;
     private int next;

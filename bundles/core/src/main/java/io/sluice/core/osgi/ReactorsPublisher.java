@@ -25,12 +25,12 @@ import org.osgi.framework.ServiceRegistration;
  * <pre>
  * WAITING  a configured backend is active  PUBLISHED  later swaps leave the service alone
  * WAITING  three seconds have passed       PUBLISHED  for consumers that name a backend of their own
- * any      close                           CLOSED     withdraw
+ * any      close                           CLOSED     unregister
  * </pre>
  */
-final class ReactorsGate {
+final class ReactorsPublisher {
     private static final Log LOG = new Log("io.sluice.core");
-    private static final long PATIENCE_SECONDS = 3;
+    private static final long TIMEOUT_SECONDS = 3;
 
     private enum State {
         WAITING,
@@ -47,12 +47,12 @@ final class ReactorsGate {
     private final AtomicInteger reviewsDue = new AtomicInteger();
 
     private volatile boolean open;
-    private volatile boolean impatient;
+    private volatile boolean timedOut;
     private volatile boolean closed;
     private State state = State.WAITING;
     private @Nullable ServiceRegistration<Reactors> registration;
 
-    ReactorsGate(BundleContext context, Engine engine, Reactors view) {
+    ReactorsPublisher(BundleContext context, Engine engine, Reactors view) {
         this.context = context;
         this.engine = engine;
         this.view = view;
@@ -62,21 +62,21 @@ final class ReactorsGate {
         open = true;
         review();
         if (waitIsOver.getCount() > 0) {
-            Thread timer = new Thread(this::runOutOfPatience, "sluice-start");
+            Thread timer = new Thread(this::awaitTimeout, "sluice-start");
             timer.setDaemon(true);
             timer.start();
         }
     }
 
-    private void runOutOfPatience() {
+    private void awaitTimeout() {
         try {
-            if (waitIsOver.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            if (waitIsOver.await(TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
                 return;
             }
         } catch (InterruptedException e) {
             // Cuts the wait short; this thread ends next.
         }
-        impatient = true;
+        timedOut = true;
         review();
     }
 
@@ -92,7 +92,7 @@ final class ReactorsGate {
                 try {
                     advance();
                 } catch (IllegalStateException bundleStopped) {
-                    // The framework has withdrawn the service itself.
+                    // The framework has unregistered the service itself.
                     state = State.CLOSED;
                 }
             } while (reviewsDue.decrementAndGet() > 0);
@@ -102,7 +102,7 @@ final class ReactorsGate {
     private void advance() {
         if (closed) {
             enter(State.CLOSED);
-            withdraw(registration);
+            unregister(registration);
         } else if (open && state == State.WAITING) {
             List<String> names = view.settings().backends();
             List<BackendStatus> configured = view.backends().stream()
@@ -110,7 +110,7 @@ final class ReactorsGate {
                     .toList();
             if (configured.stream().anyMatch(BackendStatus::active)) {
                 publish();
-            } else if (impatient) {
+            } else if (timedOut) {
                 LOG.warn("none of the configured backends " + names + " is active"
                         + configured.stream()
                                 .map(b -> "; " + b.name() + ": " + b.reason())
@@ -147,7 +147,7 @@ final class ReactorsGate {
     }
 
     /** Unregisters a service, if there is one and it is still registered. */
-    static void withdraw(@Nullable ServiceRegistration<?> service) {
+    static void unregister(@Nullable ServiceRegistration<?> service) {
         try {
             if (service != null) {
                 service.unregister();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The buffers that one operation has borrowed. The bounds are copied and checked when a buffer is lent, so nothing that
  * its owner does afterwards can point the kernel outside its memory.
  */
-final class Loan {
+final class LentBuffers {
     private static final @Nullable DirectBuffer[] NO_BUFFERS = {};
     private static final int[] NO_BOUNDS = {};
 
@@ -67,7 +67,7 @@ final class Loan {
     }
 
     /** Gives every buffer back, with {@code moved} bytes added to them or taken from them in order. */
-    void repay(long moved) {
+    void giveBack(long moved) {
         long left = moved;
         for (int i = 0; i < count; i++) {
             DirectBuffer buffer = buffer(i);
@@ -79,7 +79,7 @@ final class Loan {
     }
 
     /** Leaves the buffers lent for good, because the kernel may still reach them. */
-    void writeOff() {
+    void abandon() {
         for (int i = 0; i < count; i++) {
             Quarantine.hold(buffer(i));
         }

@@ -12,49 +12,49 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a reactor's tasks, and the file I/O that its backend cannot do, on a blocking pool, and brings the results back. */
-final class PoolLane {
+final class PoolOffload {
     private record Outcome(
             OperationEntry operation,
             @Nullable Object value,
             @Nullable Throwable failure) {}
 
     /** Filled by workers. It holds at most one outcome for each operation, so the operation table bounds it. */
-    private final Queue<Outcome> inbox = new ConcurrentLinkedQueue<>();
+    private final Queue<Outcome> results = new ConcurrentLinkedQueue<>();
 
-    private final WakeGate gate;
+    private final WakeSignal wakeSignal;
 
-    PoolLane(WakeGate gate) {
-        this.gate = gate;
+    PoolOffload(WakeSignal wakeSignal) {
+        this.wakeSignal = wakeSignal;
     }
 
     /** Queues an operation, or throws the pool's refusal. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The stage only fills the inbox, and cannot fail.
+    @SuppressWarnings("FutureReturnValueIgnored") // The stage only queues the result, and cannot fail.
     void submit(BlockingPool pool, OperationEntry operation) {
         Callable<?> work = operation.task != null ? operation.task : fileWork(operation);
         CompletableFuture<?> future = pool.submit(work);
         operation.future = future;
         future.whenComplete((value, failure) -> {
-            inbox.add(new Outcome(operation, value, failure));
-            gate.nudgeOrLog();
+            results.add(new Outcome(operation, value, failure));
+            wakeSignal.nudgeOrLog();
         });
     }
 
     boolean hasResults() {
-        return !inbox.isEmpty();
+        return !results.isEmpty();
     }
 
     /** Returns the next operation that the pool is done with, its outcome filled in, or null. */
     @Nullable
     OperationEntry takeFinished() {
-        Outcome outcome = inbox.poll();
+        Outcome outcome = results.poll();
         if (outcome == null) {
             return null;
         }
         OperationEntry operation = outcome.operation();
         if (outcome.failure() != null) {
-            boolean dropped = operation.unwanted != null
+            boolean dropped = operation.cancelReason != null
                     && Objects.requireNonNull(operation.future).isCancelled();
-            operation.failure = dropped ? operation.unwanted : outcome.failure();
+            operation.failure = dropped ? operation.cancelReason : outcome.failure();
         } else if (operation.task != null) {
             operation.value = outcome.value();
         } else {

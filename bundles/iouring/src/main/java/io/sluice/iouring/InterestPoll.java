@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One registration slot: its standing interest, and what its operations have shown about the handle. Interest is
  * level-triggered because each report is followed by a new poll in the next turn.
  */
-final class Watch extends PollingRequest {
+final class InterestPoll extends PollingRequest {
 
     /** A first read is tried at once, so that a handle that cannot be read says so instead of never becoming ready. */
     boolean readBefore;
@@ -27,8 +27,8 @@ final class Watch extends PollingRequest {
     /** Whether the poll in the kernel is for this target and its present interest. */
     private boolean current;
 
-    Watch(Agenda agenda, DriverHost host) {
-        super(agenda);
+    InterestPoll(RequestScheduler scheduler, DriverHost host) {
+        super(scheduler);
         this.host = host;
     }
 
@@ -43,7 +43,7 @@ final class Watch extends PollingRequest {
     void interestChanged() {
         current = false;
         if (isInKernel()) {
-            recall();
+            cancelEntry();
         } else if (target != null && !target.interest().isEmpty()) {
             schedule();
         }
@@ -71,7 +71,7 @@ final class Watch extends PollingRequest {
     /** Older readiness may have been used up since, so it is asked for again. In procfs, asking uses priority up. */
     @Override
     void ready(Interest conditions) {
-        if (agenda.isFresh() || conditions.includesAny(Interest.PRIORITY)) {
+        if (scheduler.isFresh() || conditions.includesAny(Interest.PRIORITY)) {
             report(conditions);
         } else {
             schedule();
@@ -84,12 +84,12 @@ final class Watch extends PollingRequest {
     }
 
     @Override
-    void pollLapsed() {
+    void pollFoundNothing() {
         schedule();
     }
 
     private void report(Interest conditions) {
         host.ready(Objects.requireNonNull(target), conditions);
-        agenda.postpone(this);
+        scheduler.postpone(this);
     }
 }

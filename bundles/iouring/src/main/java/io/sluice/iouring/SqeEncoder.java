@@ -15,7 +15,7 @@ import io.sluice.spi.Operation;
  * <p>A send never waits in the kernel: on a half-closed socket that is full, the kernel's own poll would fire without
  * end and then leave the send to block a worker thread. It returns EAGAIN instead, and is polled for.
  */
-final class Calls {
+final class SqeEncoder {
     static final int DONT_WAIT = Abi.constant("MSG_DONTWAIT");
 
     private static final int SEND_FLAGS = DONT_WAIT | Abi.constant("MSG_NOSIGNAL");
@@ -25,7 +25,7 @@ final class Calls {
     private static final int SEEK_CUR = Abi.constant("SEEK_CUR");
     private static final long STREAM_POSITION = -1;
 
-    private Calls() {}
+    private SqeEncoder() {}
 
     static boolean needsMessage(Operation operation) {
         return switch (operation.kind()) {

@@ -3,17 +3,18 @@ package io.sluice.core;
 import io.sluice.api.BackendStatus;
 import io.sluice.api.BlockingPool;
 import io.sluice.api.Capabilities;
-import io.sluice.api.ErrorCode;
-import io.sluice.api.ReactorException;
 import io.sluice.api.ReactorSettings;
-import io.sluice.internal.Arguments;
+import io.sluice.core.backend.BackendTable;
+import io.sluice.core.backend.InstalledBackend;
+import io.sluice.core.reactor.CoreReactor;
+import io.sluice.core.reactor.Environment;
 import io.sluice.internal.Log;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Platform;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -22,28 +23,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all reactors of one process share: the backends, the platform, the pool and the settings. A container's components
- * or {@link StandaloneReactors} feed it. Safe from any thread.
+ * Keeps the open reactors of one process, and tells them of each change to their {@link Environment}. A container's
+ * components or {@link StandaloneReactors} make those changes. Safe from any thread.
  */
 public final class Engine {
-    static final Log LOG = new Log("io.sluice.core");
+    private static final Log LOG = new Log("io.sluice.core");
 
-    final LongSupplier clock;
+    final Environment environment;
     final BackendTable backends = new BackendTable();
 
-    private final Set<CoreReactor> reactors = ConcurrentHashMap.newKeySet();
+    /** The open reactors, each with the scope that opened it. */
+    private final Map<CoreReactor, ReactorScope> reactors = new ConcurrentHashMap<>();
+
     private final AtomicLong lastReactorId = new AtomicLong();
     private final AtomicLong quarantinedByClosed = new AtomicLong();
-
-    /** Counts the changes that reactors must follow, so that a poll notices any of them with one read. */
-    private final AtomicLong changes = new AtomicLong();
-
-    private volatile ReactorSettings settings = ReactorSettings.defaults();
-    private volatile long busyPollNanos;
-    private volatile @Nullable Platform platform;
-    private volatile @Nullable BlockingPool pool;
-    private volatile boolean poolEverInstalled;
-    private volatile long poolGoneAtNanos;
 
     /** Creates an engine with nothing installed. */
     public Engine() {
@@ -51,7 +44,7 @@ public final class Engine {
     }
 
     Engine(LongSupplier clock) {
-        this.clock = clock;
+        this.environment = new Environment(clock, backends);
     }
 
     /** Adds a backend and probes it. Returns what it serves, or nothing if it cannot run; the reason is then on record. */
@@ -66,42 +59,32 @@ public final class Engine {
     public void remove(Backend backend) {
         backends.remove(backend).ifPresent(entry -> {
             announceChange();
-            reactors.forEach(reactor -> reactor.leave(entry));
+            reactors.keySet().forEach(reactor -> reactor.leave(entry));
         });
     }
 
     /** Sets the source of handles. */
     public void usePlatform(@Nullable Platform current) {
-        platform = current;
+        environment.usePlatform(current);
     }
 
     /** Sets the shared pool. While there is none, pool work waits as I/O does in a gap. */
     public void usePool(@Nullable BlockingPool shared) {
-        if (shared == null) {
-            poolGoneAtNanos = clock.getAsLong();
-        }
-        pool = shared;
-        if (shared != null) {
-            poolEverInstalled = true;
-        }
+        environment.usePool(shared);
         announceChange();
     }
 
     /** Says that the pool is installed and may start at any moment, so that pool work waits for it as in a gap. */
     public void expectPool() {
-        if (!poolEverInstalled) {
-            poolGoneAtNanos = clock.getAsLong();
-            poolEverInstalled = true;
-        }
+        environment.expectPool();
     }
 
     /** Puts settings in force. Each reactor follows them in its next poll. */
     public void configure(ReactorSettings next) {
-        if (next.equals(settings)) {
+        if (next.equals(environment.settings())) {
             return;
         }
-        settings = next;
-        busyPollNanos = Arguments.nanos(next.busyPoll(), "busyPoll");
+        environment.configure(next);
         announceChange();
         if (!reactors.isEmpty() && backends.active(next.backends()).isEmpty()) {
             LOG.warn("Open reactors stay where they are, because " + backends.explain(next.backends()));
@@ -120,13 +103,14 @@ public final class Engine {
 
     /** Closes every reactor, whoever opened it. */
     public void closeReactors() {
-        reactors.forEach(CoreReactor::close);
+        reactors.keySet().forEach(CoreReactor::close);
     }
 
     /** The reactor is listed before it picks a backend, so that a backend that stops meanwhile cannot miss it. */
     CoreReactor open(ReactorScope scope, int capacity, List<String> names) {
-        CoreReactor reactor = new CoreReactor(lastReactorId.incrementAndGet(), capacity, names, this, scope);
-        reactors.add(reactor);
+        long id = lastReactorId.incrementAndGet();
+        CoreReactor reactor = new CoreReactor(id, capacity, names, environment, scope.opener(), this::forget);
+        reactors.put(reactor, scope);
         try {
             reactor.open();
         } catch (RuntimeException | Error e) {
@@ -136,64 +120,29 @@ public final class Engine {
         return reactor;
     }
 
-    void forget(CoreReactor reactor) {
-        if (reactors.remove(reactor)) {
+    void closeReactorsOf(ReactorScope scope) {
+        reactors().filter(reactor -> scope.equals(reactors.get(reactor))).forEach(CoreReactor::close);
+    }
+
+    private void forget(CoreReactor reactor) {
+        if (reactors.remove(reactor) != null) {
             quarantinedByClosed.addAndGet(reactor.counters().quarantined());
         }
     }
 
     long quarantined() {
         return quarantinedByClosed.get()
-                + reactors.stream()
+                + reactors.keySet().stream()
                         .mapToLong(open -> open.counters().quarantined())
                         .sum();
     }
 
     Stream<CoreReactor> reactors() {
-        return reactors.stream().sorted(Comparator.comparingLong(CoreReactor::id));
-    }
-
-    long changes() {
-        return changes.get();
-    }
-
-    ReactorSettings settings() {
-        return settings;
-    }
-
-    long busyPollNanos() {
-        return busyPollNanos;
-    }
-
-    Platform platform() {
-        Platform current = platform;
-        if (current == null) {
-            throw new ReactorException(
-                    ErrorCode.UNSUPPORTED_PLATFORM,
-                    "nothing opens handles on " + System.getProperty("os.name") + " " + System.getProperty("os.arch")
-                            + "; Sluice needs io.sluice.posix or io.sluice.win32, on x86-64 or aarch64");
-        }
-        return current;
-    }
-
-    @Nullable
-    BlockingPool pool() {
-        return pool;
-    }
-
-    long poolGoneAtNanos() {
-        return poolGoneAtNanos;
-    }
-
-    void checkPoolInstalled() {
-        if (!poolEverInstalled) {
-            throw new ReactorException(
-                    ErrorCode.UNSUPPORTED_PLATFORM, "this work runs on the blocking pool; install io.sluice.blocking");
-        }
+        return reactors.keySet().stream().sorted(Comparator.comparingLong(CoreReactor::id));
     }
 
     private void announceChange() {
-        changes.incrementAndGet();
-        reactors.forEach(CoreReactor::nudge);
+        environment.countChange();
+        reactors.keySet().forEach(CoreReactor::nudge);
     }
 }

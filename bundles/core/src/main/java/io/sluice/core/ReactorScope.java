@@ -9,6 +9,7 @@ import io.sluice.api.ReactorSettings;
 import io.sluice.api.ReactorStatus;
 import io.sluice.api.Reactors;
 import io.sluice.api.RegistrationStatus;
+import io.sluice.core.reactor.CoreReactor;
 import io.sluice.internal.Arguments;
 import io.sluice.internal.BackendNames;
 import java.util.Arrays;
@@ -51,12 +52,12 @@ public class ReactorScope implements Reactors, AutoCloseable {
 
     @Override
     public final Handles handles() {
-        return engine.platform();
+        return engine.environment.platform();
     }
 
     @Override
     public final ReactorSettings settings() {
-        return engine.settings();
+        return engine.environment.settings();
     }
 
     @Override
@@ -86,6 +87,6 @@ public class ReactorScope implements Reactors, AutoCloseable {
     @Override
     public final void close() {
         closed = true;
-        engine.reactors().filter(reactor -> reactor.scope() == this).forEach(CoreReactor::close);
+        engine.closeReactorsOf(this);
     }
 }

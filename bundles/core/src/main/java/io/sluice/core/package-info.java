@@ -1,10 +1,4 @@
-/**
- * All reactor policy, once for every backend.
- *
- * <p>{@link io.sluice.core.Engine} knows the backends and the open reactors. Each reactor is a handful of single-purpose
- * parts that {@code CoreReactor} wires together. Unless a class says otherwise, its state is guarded by that reactor's
- * {@code ReactorLock}, and its times are points on the reactor's {@code Timeline}.
- */
+/** The engine, which opens and keeps the reactors of a process, and the scopes through which users reach it. */
 @NullMarked
 package io.sluice.core;
 

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A stream whose bytes are a function of their position, so that a lost, repeated or misplaced one shows. */
-final class FakeHandle extends NativeHandle {
+public final class FakeHandle extends NativeHandle {
     /** Bytes that wait to be read; for an accept, connections that wait. */
     int available;
 
@@ -27,7 +27,7 @@ final class FakeHandle extends NativeHandle {
 
     volatile int closes;
 
-    FakeHandle(long value, Type type, boolean borrowed) {
+    public FakeHandle(long value, Type type, boolean borrowed) {
         super(value, type, borrowed);
     }
 

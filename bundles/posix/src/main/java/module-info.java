@@ -8,7 +8,8 @@ module io.sluice.posix {
     requires static org.osgi.service.component.annotations;
 
     exports io.sluice.posix;
+    exports io.sluice.posix.sys;
 
     provides io.sluice.spi.Platform with
-            io.sluice.posix.PosixPlatform;
+            io.sluice.posix.platform.PosixPlatform;
 }

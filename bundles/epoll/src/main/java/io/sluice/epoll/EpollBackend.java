@@ -1,8 +1,8 @@
 package io.sluice.epoll;
 
 import io.sluice.api.Capabilities;
-import io.sluice.posix.NativeAccess;
 import io.sluice.posix.ReadinessDriver;
+import io.sluice.posix.sys.NativeAccess;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;

@@ -3,7 +3,7 @@ package io.sluice.epoll;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.jna.Native;
-import io.sluice.posix.PosixPlatform;
+import io.sluice.posix.platform.PosixPlatform;
 import io.sluice.spi.Backend;
 import java.lang.ref.WeakReference;
 import java.net.URL;

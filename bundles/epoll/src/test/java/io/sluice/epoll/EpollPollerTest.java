@@ -6,7 +6,7 @@ import io.sluice.api.HandlePair;
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
 import io.sluice.posix.Poller;
-import io.sluice.posix.PosixPlatform;
+import io.sluice.posix.platform.PosixPlatform;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Target;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.Errno;
-import io.sluice.posix.MappedMemory;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.MappedMemory;
+import io.sluice.posix.sys.NativeBlock;
 
 /** A ring of {@code struct io_uring_buf}, from which the kernel picks a buffer at the moment that bytes arrive. */
 final class BufferRing {

@@ -1,7 +1,7 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.MappedMemory;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.MappedMemory;
 import java.nio.ByteBuffer;
 
 /** The ring of {@code struct io_uring_cqe}. The kernel owns the tail; this side owns the head. */

@@ -2,7 +2,7 @@ package io.sluice.iouring;
 
 import io.sluice.api.Capabilities;
 import io.sluice.api.Capabilities.Feature;
-import io.sluice.posix.NativeAccess;
+import io.sluice.posix.sys.NativeAccess;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;

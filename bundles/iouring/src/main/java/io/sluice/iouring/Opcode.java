@@ -1,6 +1,6 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 
 /** What a submission entry can ask for. */
 final class Opcode {

@@ -1,7 +1,7 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.NativeBlock;
 
 /** A {@code struct io_uring_params}: what a ring is asked to be, and then where the kernel put its parts. */
 final class Parameters {

@@ -1,9 +1,9 @@
 package io.sluice.iouring;
 
 import io.sluice.api.Interest;
-import io.sluice.posix.Abi;
-import io.sluice.posix.PollArray;
-import io.sluice.posix.ReadinessBits;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.PollArray;
+import io.sluice.posix.sys.ReadinessBits;
 import io.sluice.spi.NativeHandle;
 
 /** A request that can wait for readiness. It makes {@code IORING_OP_POLL_ADD} answer as {@code poll} would. */

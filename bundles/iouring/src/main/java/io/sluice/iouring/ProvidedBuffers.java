@@ -1,7 +1,7 @@
 package io.sluice.iouring;
 
 import io.sluice.api.ReactorException;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.DirectBufferPool;
 import java.lang.ref.WeakReference;

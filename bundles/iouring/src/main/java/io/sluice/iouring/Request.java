@@ -1,6 +1,6 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 
 /**
  * Something that has at most one entry in the kernel at a time, and is reused. Its key therefore needs no generation.

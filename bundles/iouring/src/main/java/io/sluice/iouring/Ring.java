@@ -1,10 +1,10 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.Descriptors;
-import io.sluice.posix.Errno;
-import io.sluice.posix.Linux;
-import io.sluice.posix.MappedMemory;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.Linux;
+import io.sluice.posix.sys.MappedMemory;
 import io.sluice.spi.Driver;
 import java.util.ArrayList;
 import java.util.List;

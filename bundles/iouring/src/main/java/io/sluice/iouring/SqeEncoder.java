@@ -2,11 +2,11 @@ package io.sluice.iouring;
 
 import io.sluice.api.OperationKind;
 import io.sluice.api.OwnedHandle;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Descriptors;
-import io.sluice.posix.Linux;
 import io.sluice.posix.Message;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Linux;
+import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.Operation;
 
 /**

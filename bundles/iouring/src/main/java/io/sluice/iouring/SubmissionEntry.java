@@ -1,6 +1,6 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 import java.nio.ByteBuffer;
 
 /** A cursor over the array of {@code struct io_uring_sqe}. */

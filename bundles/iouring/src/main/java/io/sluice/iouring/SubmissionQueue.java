@@ -1,7 +1,7 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.MappedMemory;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.MappedMemory;
 
 /** The ring that carries requests to the kernel. This side owns the tail; the kernel owns the head and the flags. */
 final class SubmissionQueue {

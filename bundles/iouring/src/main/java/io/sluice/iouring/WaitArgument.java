@@ -1,7 +1,7 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.NativeBlock;
 
 /** A {@code struct io_uring_getevents_arg} and, behind it, the timeout that it points to. */
 final class WaitArgument {

@@ -1,11 +1,11 @@
 package io.sluice.iouring;
 
-import io.sluice.posix.Abi;
-import io.sluice.posix.Descriptors;
-import io.sluice.posix.Errno;
-import io.sluice.posix.Linux;
-import io.sluice.posix.NativeBlock;
-import io.sluice.posix.ReadinessBits;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.Linux;
+import io.sluice.posix.sys.NativeBlock;
+import io.sluice.posix.sys.ReadinessBits;
 
 /** Ends a wait from another thread. A multishot poll reports each write to an eventfd, so that is never read. */
 final class WakeRequest extends Request {

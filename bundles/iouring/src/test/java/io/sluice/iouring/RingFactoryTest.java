@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Linux;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Linux;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package io.sluice.kqueue;
 
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
-import io.sluice.posix.Abi;
 import io.sluice.posix.BsdReadiness;
-import io.sluice.posix.KeventList;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.KeventList;
 
 /** Translates between a {@link Source}'s filters and one system's {@code struct kevent}. */
 final class Filters {
@@ -47,7 +47,7 @@ final class Filters {
      * Deletions come first: adding the read filter again would not change how it is triggered.
      */
     int encode(Source source, int needed, int moreFlags, KeventList changes, int length) {
-        int fd = source.handle.fd();
+        int fd = source.fd();
         int next = length;
         for (int left = source.deletions(needed); left != 0; left &= left - 1) {
             changes.set(next++, fd, number(Integer.lowestOneBit(left)), delete | moreFlags, 0, NO_KEY);
@@ -90,7 +90,7 @@ final class Filters {
     private static Interest ending(Source source, int origin, int socketError) {
         if (source.handle.type().isSocket()) {
             Interest error = socketError == 0 ? Interest.NONE : Interest.ERROR;
-            return BsdReadiness.isHungUp(source.handle.fd()) ? error.with(HUNG_UP) : error;
+            return BsdReadiness.isHungUp(source.fd()) ? error.with(HUNG_UP) : error;
         }
         boolean writesToPipe =
                 source.broken || (origin == Source.WRITE && source.handle.type() == OwnedHandle.Type.PIPE);

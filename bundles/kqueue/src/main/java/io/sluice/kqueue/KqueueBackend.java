@@ -1,8 +1,8 @@
 package io.sluice.kqueue;
 
 import io.sluice.api.Capabilities;
-import io.sluice.posix.Kqueues;
 import io.sluice.posix.ReadinessDriver;
+import io.sluice.posix.sys.Kqueues;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;

@@ -6,15 +6,15 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.internal.Slots;
-import io.sluice.posix.Abi;
 import io.sluice.posix.BsdReadiness;
-import io.sluice.posix.Errno;
-import io.sluice.posix.KeventList;
-import io.sluice.posix.Kqueues;
-import io.sluice.posix.NativeBlock;
 import io.sluice.posix.Poller;
-import io.sluice.posix.PosixHandle;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.KeventList;
+import io.sluice.posix.sys.Kqueues;
+import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.Driver;
+import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,11 +75,11 @@ final class KqueuePoller implements Poller {
 
     @Override
     public boolean add(Target target, Interest interest) {
-        PosixHandle handle = PosixHandle.of(target.handle());
+        NativeHandle handle = target.handle();
         if (BsdReadiness.isAlwaysReady(handle)) {
             return false;
         }
-        if (byDescriptor.get(handle.fd()) != null) {
+        if (byDescriptor.get((int) handle.raw()) != null) {
             // The kernel would quietly give the first registration's filters to the second.
             throw Arguments.invalid(handle + " is registered with this reactor already");
         }
@@ -93,7 +93,7 @@ final class KqueuePoller implements Poller {
         if (!handle.type().isSocket() && handle.type() != OwnedHandle.Type.PIPE) {
             requireAnyFilter(source);
         }
-        byDescriptor.set(handle.fd(), source);
+        byDescriptor.set(source.fd(), source);
         markChanged(source);
         return true;
     }
@@ -113,7 +113,7 @@ final class KqueuePoller implements Poller {
     @Override
     public void remove(Target target, Interest from) {
         Source source = sourceOf(target);
-        byDescriptor.set(source.handle.fd(), null);
+        byDescriptor.set(source.fd(), null);
         unmark(source);
         applyNow(filters.encode(source, 0, receipt, changes, 0));
     }

@@ -1,7 +1,7 @@
 package io.sluice.kqueue;
 
 import io.sluice.api.Interest;
-import io.sluice.posix.PosixHandle;
+import io.sluice.spi.NativeHandle;
 
 /** One watched descriptor: the filters that its interest needs, and those that the kernel has. Sets of them are masks. */
 final class Source {
@@ -21,7 +21,7 @@ final class Source {
     static final int UNCHANGED = -1;
 
     final long id;
-    final PosixHandle handle;
+    final NativeHandle handle;
     Interest interest;
 
     /** The filters that the kernel has, or is being given. */
@@ -36,10 +36,14 @@ final class Source {
     /** The index among the sources with changes to make. */
     int place = UNCHANGED;
 
-    Source(long id, PosixHandle handle, Interest interest) {
+    Source(long id, NativeHandle handle, Interest interest) {
         this.id = id;
         this.handle = handle;
         this.interest = interest;
+    }
+
+    int fd() {
+        return (int) handle.raw();
     }
 
     int needed() {

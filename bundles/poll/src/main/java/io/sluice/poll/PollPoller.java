@@ -4,15 +4,15 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
-import io.sluice.posix.Abi;
 import io.sluice.posix.BsdReadiness;
-import io.sluice.posix.Descriptors;
-import io.sluice.posix.Errno;
-import io.sluice.posix.NativeBlock;
-import io.sluice.posix.PollArray;
 import io.sluice.posix.Poller;
-import io.sluice.posix.PosixHandle;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.NativeBlock;
+import io.sluice.posix.sys.PollArray;
 import io.sluice.spi.Driver;
+import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Target;
 import java.util.Arrays;
 
@@ -49,9 +49,9 @@ final class PollPoller implements Poller {
 
     @Override
     public boolean add(Target target, Interest interest) {
-        PosixHandle handle = PosixHandle.of(target.handle());
+        NativeHandle handle = target.handle();
         BsdReadiness.refuseFifoOnMacOs(Abi.current(), handle);
-        if (!PollArray.accepts(handle.fd())) {
+        if (!PollArray.accepts((int) handle.raw())) {
             if (MAC_OS && BsdReadiness.isAlwaysReady(handle)) {
                 return false;
             }

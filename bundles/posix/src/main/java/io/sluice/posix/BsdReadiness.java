@@ -3,6 +3,13 @@ package io.sluice.posix;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.Interest;
 import io.sluice.api.ReactorException;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.FileStatus;
+import io.sluice.posix.sys.PollArray;
+import io.sluice.posix.sys.Variadic;
+import io.sluice.spi.NativeHandle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +29,11 @@ public final class BsdReadiness {
      * Tells whether no call on a handle ever waits. A kqueue refuses some of these, and is silent about a file at its
      * end.
      */
-    public static boolean isAlwaysReady(PosixHandle handle) {
+    public static boolean isAlwaysReady(NativeHandle handle) {
         return switch (handle.type()) {
             case FILE, DIRECTORY -> true;
             case DEVICE ->
-                MemoryDevices.NUMBERS.contains(FileStatus.of(handle.fd()).device());
+                MemoryDevices.NUMBERS.contains(FileStatus.of((int) handle.raw()).device());
             default -> false;
         };
     }
@@ -35,11 +42,11 @@ public final class BsdReadiness {
      * Throws {@code reactor.unsupported_platform} for a FIFO that would wait for ever: macOS never reports that its other
      * end has closed. One that is open in both directions has no end to miss.
      */
-    public static void refuseFifoOnMacOs(Abi abi, PosixHandle handle) {
-        if (handle.type() == PosixHandle.Type.PIPE
+    public static void refuseFifoOnMacOs(Abi abi, NativeHandle handle) {
+        if (handle.type() == NativeHandle.Type.PIPE
                 && abi.system().equals("macosx")
-                && (Variadic.fcntl(handle.fd(), Abi.constant("F_GETFL"), 0) & Abi.constant("O_RDWR")) == 0
-                && FileStatus.of(handle.fd()).fileSystem() != Pipes.fileSystem()) {
+                && (Variadic.fcntl((int) handle.raw(), Abi.constant("F_GETFL"), 0) & Abi.constant("O_RDWR")) == 0
+                && FileStatus.of((int) handle.raw()).fileSystem() != Pipes.fileSystem()) {
             throw new ReactorException(
                     ErrorCode.UNSUPPORTED_PLATFORM,
                     handle + " is a FIFO, and macOS does not report when a FIFO's other end closes; open it with both"
@@ -48,7 +55,7 @@ public final class BsdReadiness {
     }
 
     /** Returns the refusal of a handle that may block and that the kernel will not watch. */
-    public static ReactorException unwatchable(PosixHandle handle, int code) {
+    public static ReactorException unwatchable(NativeHandle handle, int code) {
         return new ReactorException(
                 ErrorCode.UNSUPPORTED_PLATFORM,
                 "the kernel cannot watch " + handle + "; for /dev/tty open the terminal under its own name, and use any"

@@ -1,11 +1,15 @@
 package io.sluice.posix;
 
 import io.sluice.api.OperationKind;
+import io.sluice.posix.handle.AddressCodec;
+import io.sluice.posix.handle.Peer;
+import io.sluice.posix.handle.PosixHandle;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.Operation;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,13 +97,13 @@ public final class Message {
     SocketAddress sender() {
         int length = nameLength();
         block.bytes().get(0, received, 0, length);
-        if (!Arrays.equals(received, 0, length, sender.encoded, 0, sender.length)) {
+        if (!sender.isEncodedAs(received, length)) {
             SocketAddress address = AddressCodec.CURRENT.decode(block.bytes(), length);
             boolean unnamed = address instanceof UnixDomainSocketAddress unix
                     && unix.getPath().toString().isEmpty();
             sender.remember(unnamed ? null : address, block.bytes(), length);
         }
-        return sender.address;
+        return sender.address();
     }
 
     @SuppressWarnings("ReferenceEquality") // InetAddress.equals ignores the IPv6 scope.
@@ -113,30 +117,12 @@ public final class Message {
             return AddressCodec.CURRENT.encode(address, socket.family(), block.bytes());
         }
         Peer destination = socket.peers().destination();
-        if (address == destination.address) {
-            block.bytes().put(0, destination.encoded, 0, destination.length);
+        if (address == destination.address()) {
+            destination.copyTo(block.bytes());
         } else {
             destination.remember(
                     address, block.bytes(), AddressCodec.CURRENT.encode(address, socket.family(), block.bytes()));
         }
-        return destination.length;
-    }
-
-    /** Where a datagram socket last sent to, and last heard from. */
-    record Peers(Peer destination, Peer sender) {}
-
-    /** An address in both forms. */
-    static final class Peer {
-        final byte[] encoded = new byte[ADDRESS_ROOM];
-        int length;
-
-        @Nullable
-        SocketAddress address;
-
-        void remember(@Nullable SocketAddress decoded, ByteBuffer memory, int encodedLength) {
-            address = decoded;
-            length = encodedLength;
-            memory.get(0, encoded, 0, length);
-        }
+        return destination.length();
     }
 }

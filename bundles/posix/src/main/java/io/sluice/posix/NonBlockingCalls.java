@@ -1,8 +1,12 @@
 package io.sluice.posix;
 
-import static io.sluice.posix.NativeAccess.result;
+import static io.sluice.posix.sys.NativeAccess.result;
 
 import io.sluice.api.ReactorException;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Libc;
+import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.DirectBufferPool;
 import io.sluice.spi.Operation;

@@ -2,6 +2,7 @@ package io.sluice.posix;
 
 import io.sluice.api.Interest;
 import io.sluice.api.OperationKind;
+import io.sluice.posix.handle.PosixHandle;
 import io.sluice.spi.Operation;
 import io.sluice.spi.Target;
 import org.jspecify.annotations.Nullable;

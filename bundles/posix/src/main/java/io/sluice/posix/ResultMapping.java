@@ -1,6 +1,6 @@
 package io.sluice.posix;
 
-import static io.sluice.posix.NativeAccess.result;
+import static io.sluice.posix.sys.NativeAccess.result;
 
 import io.sluice.api.Event;
 import io.sluice.api.Interest;
@@ -8,6 +8,14 @@ import io.sluice.api.OperationKind;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
+import io.sluice.posix.handle.PosixHandle;
+import io.sluice.posix.handle.PosixSerialLines;
+import io.sluice.posix.handle.PosixSockets;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.Libc;
+import io.sluice.posix.sys.PollArray;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.Operation;
 import java.net.InetSocketAddress;

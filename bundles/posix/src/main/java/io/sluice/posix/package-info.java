@@ -1,16 +1,6 @@
-/**
- * The POSIX system calls, and reads and writes on top of readiness. This package is for backends, which may map no
- * native function themselves; applications do not use it.
- *
- * <p>A method that stands for a system call returns the call's result, or the negated {@code errno}. Every number comes
- * from the system's {@link io.sluice.posix.Abi} table. Most classes bind native code when they are first used, so call
- * {@link io.sluice.posix.NativeAccess#require} before any other.
- *
- * <p>A class with native methods must bind on every system, unless its name starts with {@code Linux} or {@code Bsd}.
- * {@code .ci/platforms/headers} checks that, and every table, against each system's own headers.
- */
+/** The driver that readiness backends share, and the parts of it that io_uring uses too; not for applications. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.posix;
 

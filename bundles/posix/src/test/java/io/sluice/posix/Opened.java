@@ -2,6 +2,13 @@ package io.sluice.posix;
 
 import io.sluice.api.HandlePair;
 import io.sluice.api.OwnedHandle;
+import io.sluice.posix.handle.PosixHandle;
+import io.sluice.posix.platform.PosixPlatform;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.NativeBlock;
+import io.sluice.posix.sys.Variadic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,30 +19,31 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The handles of one test, closed after it. */
-final class Opened implements AfterEachCallback {
-    static final PosixPlatform PLATFORM = new PosixPlatform();
-    static final InetSocketAddress ANY_LOOPBACK_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+public final class Opened implements AfterEachCallback {
+    public static final PosixPlatform PLATFORM = new PosixPlatform();
+    public static final InetSocketAddress ANY_LOOPBACK_PORT =
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     private final List<OwnedHandle> handles = new ArrayList<>();
 
-    PosixHandle keep(OwnedHandle handle) {
+    public PosixHandle keep(OwnedHandle handle) {
         handles.add(handle);
         return PosixHandle.of(handle);
     }
 
-    HandlePair pipe() throws IOException {
+    public HandlePair pipe() throws IOException {
         return keepBoth(PLATFORM.pipe());
     }
 
-    HandlePair socketPair() throws IOException {
+    public HandlePair socketPair() throws IOException {
         return keepBoth(PLATFORM.socketPair());
     }
 
-    PosixHandle tcp() throws IOException {
+    public PosixHandle tcp() throws IOException {
         return keep(PLATFORM.sockets().stream(StandardProtocolFamily.INET));
     }
 
-    PosixHandle udp() throws IOException {
+    public PosixHandle udp() throws IOException {
         return keep(PLATFORM.sockets().datagram(StandardProtocolFamily.INET));
     }
 
@@ -45,12 +53,12 @@ final class Opened implements AfterEachCallback {
         return listener;
     }
 
-    static boolean hasFlag(OwnedHandle handle, String command, String flag) {
+    public static boolean hasFlag(OwnedHandle handle, String command, String flag) {
         int flags = Errno.orRefuse(Variadic.fcntl((int) handle.value(), Abi.constant(command), 0), command);
         return (flags & Abi.constant(flag)) != 0;
     }
 
-    static long write(OwnedHandle handle, int count) {
+    public static long write(OwnedHandle handle, int count) {
         return Descriptors.write((int) handle.value(), Zeros.BLOCK.address(), count);
     }
 

@@ -12,10 +12,10 @@ import static io.sluice.kqueue.Flavor.MACOSX_EVFILT_EXCEPT;
 import static io.sluice.kqueue.Host.MEMORY;
 
 import io.sluice.internal.Slots;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Descriptors;
-import io.sluice.posix.Linux;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Linux;
+import io.sluice.posix.sys.NativeBlock;
 import java.util.ArrayDeque;
 
 /**

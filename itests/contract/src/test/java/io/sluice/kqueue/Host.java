@@ -3,9 +3,9 @@ package io.sluice.kqueue;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Linux;
-import io.sluice.posix.NativeBlock;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Linux;
+import io.sluice.posix.sys.NativeBlock;
 
 /** What the stand-ins need from Linux. Nothing here allocates, since the contract counts every byte. */
 final class Host {

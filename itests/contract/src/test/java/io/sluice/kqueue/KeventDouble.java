@@ -3,8 +3,8 @@ package io.sluice.kqueue;
 import static io.sluice.kqueue.Host.MEMORY;
 
 import io.sluice.internal.Slots;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Kqueues;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Kqueues;
 import java.util.Locale;
 
 /**

@@ -16,7 +16,7 @@ import static io.sluice.kqueue.Host.POLLPRI;
 import static io.sluice.kqueue.Host.POLLRDHUP;
 
 import io.sluice.kqueue.Host.Kind;
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 
 /** One filter on one identifier in the double, and the rules by which each system attaches and fires it. */
 final class Knote {

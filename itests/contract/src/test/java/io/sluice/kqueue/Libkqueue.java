@@ -2,8 +2,8 @@ package io.sluice.kqueue;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import io.sluice.posix.Abi;
-import io.sluice.posix.Kqueues;
+import io.sluice.posix.sys.Abi;
+import io.sluice.posix.sys.Kqueues;
 import java.util.Objects;
 
 /** The kqueue calls of libkqueue, whose path the property {@code sluice.libkqueue} gives. */

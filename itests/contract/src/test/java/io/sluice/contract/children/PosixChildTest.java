@@ -17,7 +17,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.IoBuffer;
 import io.sluice.contract.support.Libc;
 import io.sluice.contract.support.Loops;
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;
 import io.sluice.streams.ExitStatus;

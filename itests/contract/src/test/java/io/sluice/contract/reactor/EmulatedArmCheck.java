@@ -7,7 +7,7 @@ import io.sluice.api.Reactor;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Reactors;
 import io.sluice.contract.support.BackendUnderTest;
-import io.sluice.posix.Abi;
+import io.sluice.posix.sys.Abi;
 import org.junit.jupiter.api.Test;
 
 /** What holds under qemu alone. It is named so that it runs only when asked for, as {@code .ci/platforms/arm64} does. */

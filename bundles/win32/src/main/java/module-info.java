@@ -11,5 +11,5 @@ module io.sluice.win32 {
     exports io.sluice.win32;
 
     provides io.sluice.spi.Platform with
-            io.sluice.win32.WindowsPlatform;
+            io.sluice.win32.platform.WindowsPlatform;
 }

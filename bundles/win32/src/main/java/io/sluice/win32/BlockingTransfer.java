@@ -2,6 +2,10 @@ package io.sluice.win32;
 
 import io.sluice.api.OperationKind;
 import io.sluice.spi.Operation;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Kernel32;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.NativeAccess;
 import java.lang.ref.Reference;
 
 /** A positional read or write that a pool worker waits for, on an overlapped handle or a synchronous one. */

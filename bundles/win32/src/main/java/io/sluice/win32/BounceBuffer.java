@@ -1,6 +1,7 @@
 package io.sluice.win32;
 
 import io.sluice.spi.Operation;
+import io.sluice.win32.sys.Block;
 
 /** Contiguous memory that the kernel uses in place of an operation's several buffers. */
 final class BounceBuffer {

@@ -3,12 +3,18 @@ package io.sluice.win32;
 import io.sluice.api.OwnedHandle;
 import io.sluice.internal.Arguments;
 import io.sluice.win32.WinHandle.Mode;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Kernel32;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.Ntdll;
+import io.sluice.win32.sys.Win;
+import io.sluice.win32.sys.Winsock;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Set;
 
 /** Finds out what a handle refers to, and changes nothing about it. */
-final class HandleInspection {
+public final class HandleInspection {
     private static final Set<String> WAITABLE =
             Set.of("Process", "Thread", "Job", "Event", "Semaphore", "Timer", "IRTimer");
     private static final int TYPE_INFORMATION_BYTES = 1024;
@@ -16,7 +22,7 @@ final class HandleInspection {
     private HandleInspection() {}
 
     /** Wraps a value, or throws {@code reactor.invalid} if it is not an open handle. */
-    static WinHandle wrap(long value, boolean borrowed) {
+    public static WinHandle wrap(long value, boolean borrowed) {
         // Windows ignores a handle's two lowest bits and its upper half, and negative values stand for "this process".
         if (value <= 0
                 || value > Integer.MAX_VALUE
@@ -40,7 +46,7 @@ final class HandleInspection {
         return new WinHandle(NativeKernel.INSTANCE, value, OwnedHandle.Type.OTHER, Mode.FOREIGN, borrowed);
     }
 
-    static OwnedHandle.Type fileType(long handle) {
+    public static OwnedHandle.Type fileType(long handle) {
         return switch (Kernel32.GetFileType(handle)) {
             case Win.FILE_TYPE_DISK -> isDirectory(handle) ? OwnedHandle.Type.DIRECTORY : OwnedHandle.Type.FILE;
             case Win.FILE_TYPE_CHAR -> OwnedHandle.Type.DEVICE;
@@ -96,7 +102,7 @@ final class HandleInspection {
     }
 
     /** Returns the rights that a handle was granted. */
-    static int access(long handle) {
+    public static int access(long handle) {
         return query(handle, Win.ObjectBasicInformation, Layout.OBJECT_BASICS)
                 .bytes
                 .getInt(Layout.OBJECT_ACCESS);

@@ -1,5 +1,6 @@
 package io.sluice.win32;
 
+import io.sluice.win32.sys.NativeAccess;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,14 @@
 package io.sluice.win32;
 
 import com.sun.jna.NativeLibrary;
-import io.sluice.win32.Ntdll.WaitPackets;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Kernel32;
+import io.sluice.win32.sys.Ntdll.WaitPackets;
+import io.sluice.win32.sys.Win;
 import org.jspecify.annotations.Nullable;
 
 /** A high-resolution timer (Windows 10 version 1803 and later) whose expiry the kernel turns into a packet. */
-final class NativeAlarm implements Kernel.Alarm {
+public final class NativeAlarm implements Kernel.Alarm {
     private static final boolean HAS_WAIT_PACKETS = hasWaitPackets();
 
     private final Block due;
@@ -41,7 +44,7 @@ final class NativeAlarm implements Kernel.Alarm {
     }
 
     /** Returns a delay as a due time: negative for "from now", in units of 100 ns, and rounded up. */
-    static long dueTime(long delayNanos) {
+    public static long dueTime(long delayNanos) {
         return -(delayNanos / 100 + 1);
     }
 

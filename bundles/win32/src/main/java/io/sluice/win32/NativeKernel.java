@@ -1,13 +1,21 @@
 package io.sluice.win32;
 
-import static io.sluice.win32.NativeAccess.handleOf;
+import static io.sluice.win32.sys.NativeAccess.handleOf;
 
+import io.sluice.win32.sys.Afd;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Kernel32;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.NativeAccess;
+import io.sluice.win32.sys.Ntdll;
+import io.sluice.win32.sys.Win;
+import io.sluice.win32.sys.Winsock;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** Windows itself. */
-final class NativeKernel implements Kernel {
-    static final NativeKernel INSTANCE = new NativeKernel();
+public final class NativeKernel implements Kernel {
+    public static final NativeKernel INSTANCE = new NativeKernel();
 
     private static final int MESSAGE_CHARS = 512;
 

@@ -6,6 +6,8 @@ import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
 import io.sluice.spi.Operation;
 import io.sluice.spi.Target;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.Win;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

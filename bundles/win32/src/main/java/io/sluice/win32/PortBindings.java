@@ -2,6 +2,8 @@ package io.sluice.win32;
 
 import io.sluice.internal.Slots;
 import io.sluice.spi.Target;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.Win;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;

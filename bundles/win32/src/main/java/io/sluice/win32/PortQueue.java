@@ -1,6 +1,9 @@
 package io.sluice.win32;
 
 import io.sluice.spi.Driver;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.Win;
 import org.jspecify.annotations.Nullable;
 
 /** The completion port itself: its packets, and waiting for them until a deadline. */

@@ -1,6 +1,7 @@
 package io.sluice.win32;
 
 import io.sluice.spi.DriverHost;
+import io.sluice.win32.sys.Block;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

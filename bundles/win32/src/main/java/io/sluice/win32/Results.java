@@ -20,6 +20,8 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.Operation;
+import io.sluice.win32.sys.Addresses;
+import io.sluice.win32.sys.Win;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package io.sluice.win32;
 
 import io.sluice.internal.Log;
+import io.sluice.win32.sys.Win;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**

@@ -1,10 +1,17 @@
 package io.sluice.win32;
 
-import static io.sluice.win32.NativeAccess.socketErrorOf;
+import static io.sluice.win32.sys.NativeAccess.socketErrorOf;
 
 import io.sluice.api.OperationKind;
 import io.sluice.api.OwnedHandle;
 import io.sluice.spi.Operation;
+import io.sluice.win32.sys.Addresses;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Extension;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.NativeAccess;
+import io.sluice.win32.sys.Win;
+import io.sluice.win32.sys.Winsock;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +120,7 @@ public final class SocketCalls {
         return associate(WinHandle.of(operation), operation.address());
     }
 
-    static int associate(WinHandle socket, @Nullable SocketAddress address) {
+    public static int associate(WinHandle socket, @Nullable SocketAddress address) {
         byte[] peer = Addresses.encodePeer(address, socket.family());
         int error = socketErrorOf(Winsock.connect(socket.raw(), peer, peer.length));
         if (error == 0) {

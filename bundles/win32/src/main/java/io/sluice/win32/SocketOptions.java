@@ -4,6 +4,10 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.Win;
+import io.sluice.win32.sys.Winsock;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -18,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One of the standard options on one socket. */
-final class SocketOptions {
+public final class SocketOptions {
     private static final int MAX_LINGER_SECONDS = 0xFFFF;
 
     private record Name(int level, int number) {}
@@ -43,7 +47,7 @@ final class SocketOptions {
     private final SocketOption<?> option;
     private final Name name;
 
-    SocketOptions(WinHandle socket, SocketOption<?> option) {
+    public SocketOptions(WinHandle socket, SocketOption<?> option) {
         this.socket = socket;
         this.option = Arguments.present(option, "the option");
         List<Integer> ip = IP_NAMES.get(option);
@@ -68,7 +72,7 @@ final class SocketOptions {
         }
     }
 
-    void set(Object value) throws IOException {
+    public void set(Object value) throws IOException {
         if (!option.type().isInstance(value)) {
             throw Arguments.invalid(option + " takes a " + option.type().getSimpleName() + ", not " + value);
         }
@@ -86,8 +90,7 @@ final class SocketOptions {
         }
     }
 
-    @Nullable
-    Object get() throws IOException {
+    public @Nullable Object get() throws IOException {
         ByteBuffer memory = Block.onHeap(Integer.BYTES);
         check(Winsock.getOption(socket.raw(), name.level, name.number, memory));
         int value = memory.getInt(0);

@@ -9,6 +9,8 @@ import io.sluice.spi.DriverHost;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import io.sluice.spi.Target;
+import io.sluice.win32.sys.Afd;
+import io.sluice.win32.sys.Win;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Windows' error codes, and what each one means to a user. */
-enum WinError {
+public enum WinError {
     ERROR_INVALID_FUNCTION(1, OTHER),
     ERROR_FILE_NOT_FOUND(2, NOT_FOUND),
     ERROR_PATH_NOT_FOUND(3, NOT_FOUND),
@@ -90,7 +90,7 @@ enum WinError {
     private static final Map<Integer, WinError> BY_CODE =
             Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(error -> error.code, error -> error));
 
-    final int code;
+    public final int code;
     private final OsError.Kind kind;
 
     WinError(int code, OsError.Kind kind) {
@@ -106,7 +106,7 @@ enum WinError {
     }
 
     /** Describes a listed error whose own text would mislead in the place where it arose. */
-    static OsError reworded(int code, String message, OsError.Kind kind) {
+    public static OsError reworded(int code, String message, OsError.Kind kind) {
         return new OsError(code, String.valueOf(BY_CODE.get(code)), message, kind);
     }
 
@@ -128,13 +128,13 @@ enum WinError {
     }
 
     /** Returns a handle or a count, or throws as {@link #check} does. */
-    static long orThrow(long result, Object subject) throws IOException {
+    public static long orThrow(long result, Object subject) throws IOException {
         check(result < 0 ? (int) -result : 0, subject);
         return result;
     }
 
     /** Throws the JDK's exception about a path, an address or an action. Running out of handles is a limit. */
-    static void check(int code, Object subject) throws IOException {
+    public static void check(int code, Object subject) throws IOException {
         if (code != 0) {
             OsError error = describe(NativeKernel.INSTANCE, code);
             if (error.kind() == EXHAUSTED) {

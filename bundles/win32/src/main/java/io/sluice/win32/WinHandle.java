@@ -8,6 +8,13 @@ import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
+import io.sluice.win32.sys.Block;
+import io.sluice.win32.sys.Kernel32;
+import io.sluice.win32.sys.Layout;
+import io.sluice.win32.sys.NativeAccess;
+import io.sluice.win32.sys.ProcessCalls;
+import io.sluice.win32.sys.Win;
+import io.sluice.win32.sys.Winsock;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +51,7 @@ public final class WinHandle extends NativeHandle {
     }
 
     /** Signals that a wait consumed after it was given up. They belong to the next wait, in whichever reactor. */
-    final AtomicInteger keptSignals = new AtomicInteger();
+    public final AtomicInteger keptSignals = new AtomicInteger();
 
     /** What stands for the port that Sluice tied the handle to. */
     @Nullable
@@ -57,7 +64,7 @@ public final class WinHandle extends NativeHandle {
     boolean reusesAddress;
 
     /** Which of a COM port's DTR and RTS the user has dropped. Windows cannot be asked. */
-    int droppedLines;
+    public int droppedLines;
 
     private final Kernel kernel;
     private final Mode mode;
@@ -73,19 +80,19 @@ public final class WinHandle extends NativeHandle {
     }
 
     /** Wraps what Sluice has just opened for overlapped I/O or for waiting. */
-    static WinHandle opened(long value, Type type) {
+    public static WinHandle opened(long value, Type type) {
         return new WinHandle(NativeKernel.INSTANCE, value, type, Mode.ASYNCHRONOUS, false);
     }
 
     /** Wraps a socket that {@link Winsock#open} made. */
-    static WinHandle ofSocket(long value, Type type, int family) {
+    public static WinHandle ofSocket(long value, Type type, int family) {
         WinHandle socket = opened(value, type);
         socket.family = family;
         return socket;
     }
 
     /** Returns the handle as what it is, or throws {@code reactor.invalid} if another platform made it. */
-    static WinHandle of(OwnedHandle handle) {
+    public static WinHandle of(OwnedHandle handle) {
         if (Arguments.present(handle, "the handle") instanceof WinHandle windows) {
             return windows;
         }
@@ -97,7 +104,7 @@ public final class WinHandle extends NativeHandle {
         return (WinHandle) operation.target().handle();
     }
 
-    boolean isUnbuffered() {
+    public boolean isUnbuffered() {
         return mode == Mode.UNBUFFERED;
     }
 
@@ -158,13 +165,13 @@ public final class WinHandle extends NativeHandle {
         return shape;
     }
 
-    boolean carriesMessages() {
+    public boolean carriesMessages() {
         PipeShape pipe = pipeShape();
         return pipe != null && pipe.messages();
     }
 
     /** Returns a socket's address family. */
-    int family() {
+    public int family() {
         if (family == 0) {
             ByteBuffer protocol = Block.onHeap(Layout.PROTOCOL);
             int error = Winsock.getOption(raw(), Win.SOL_SOCKET, Win.SO_PROTOCOL_INFOW, protocol);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -32,14 +33,16 @@ public interface BlockingPool extends Executor, AutoCloseable {
     /**
      * Queues a task. What it throws is logged, and the worker carries on.
      *
-     * @throws ReactorException {@code reactor.limit} if the queue is full; {@code reactor.invalid} after close
+     * @throws RejectedExecutionException whose cause is {@code reactor.limit} if the queue is full, and {@code
+     *     reactor.invalid} after close
      */
     @Override
     void execute(Runnable task);
 
     /**
-     * Queues a task, with the refusals of {@link #execute}. Cancelling the future succeeds only while the task has not
-     * started, and frees its place in the queue; a running task is never interrupted.
+     * Queues a task, or throws the {@link ReactorException} that {@link #execute} gives as a cause. Cancelling the future
+     * succeeds only while the task has not started,
+     * and frees its place in the queue; a running task is never interrupted.
      */
     <T> CompletableFuture<T> submit(Callable<T> task);
 

@@ -6,6 +6,7 @@ import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes tasks for whichever fixed pool is in charge, and words the refusals. */
@@ -16,7 +17,12 @@ abstract class QueueingPool implements BlockingPool {
 
     @Override
     public final void execute(Runnable task) {
-        enqueue(Arguments.present(task, "task"), null);
+        Arguments.present(task, "task");
+        try {
+            enqueue(task, null);
+        } catch (ReactorException refusal) {
+            throw new RejectedExecutionException(refusal.getMessage(), refusal);
+        }
     }
 
     @Override

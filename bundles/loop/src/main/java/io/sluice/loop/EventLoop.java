@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -225,11 +226,18 @@ public final class EventLoop implements Executor, AutoCloseable {
     /**
      * Queues a task, which then runs exactly once, and never inside this call. The queue holds at least 1,024 tasks and
      * at least twice the reactor's capacity.
+     *
+     * @throws RejectedExecutionException whose cause is {@code reactor.limit} if the queue is full, and {@code
+     *     reactor.cancelled} if the loop is closed
      */
     @Override
     public void execute(Runnable task) {
         Arguments.present(task, "task");
-        offer(task);
+        try {
+            offer(task);
+        } catch (ReactorException refusal) {
+            throw new RejectedExecutionException(refusal.getMessage(), refusal);
+        }
     }
 
     /**

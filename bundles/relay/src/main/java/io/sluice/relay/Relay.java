@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -164,7 +165,7 @@ final class Relay implements AutoCloseable {
                     offer(client, listener, loops);
                 }
             });
-        } catch (ReactorException e) {
+        } catch (RejectedExecutionException e) {
             offer(client, listener, loops);
         }
     }

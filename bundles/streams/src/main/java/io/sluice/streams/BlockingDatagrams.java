@@ -1,6 +1,8 @@
 package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
+import io.sluice.streams.blocking.Blocking;
+import io.sluice.streams.net.UdpChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -12,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * ReadStream#inputStream(Duration)} is.
  */
 public final class BlockingDatagrams {
-    private final UdpSocket socket;
+    private final UdpChannel socket;
     private final Duration timeout;
 
-    BlockingDatagrams(UdpSocket socket, Duration timeout) {
+    BlockingDatagrams(UdpChannel socket, Duration timeout) {
         Arguments.nanos(timeout, "timeout");
         this.socket = socket;
         this.timeout = timeout;
@@ -23,13 +25,13 @@ public final class BlockingDatagrams {
 
     /** Waits for one datagram, and puts as much of it as fits into the buffer. */
     public Datagram receive(ByteBuffer destination) throws IOException {
-        Blocking.check(socket);
-        return Blocking.value(socket, socket.receive(destination, timeout));
+        Blocking.check(socket.loop());
+        return Blocking.await(socket, socket.receive(destination, timeout, true));
     }
 
     /** Sends the buffer's remaining bytes as one datagram; a null address means the connected peer. */
     public void send(ByteBuffer source, @Nullable InetSocketAddress to) throws IOException {
-        Blocking.check(socket);
-        Blocking.write(socket, socket.send(source, to, timeout));
+        Blocking.check(socket.loop());
+        Blocking.awaitWrite(socket, socket.send(source, to, timeout, true));
     }
 }

@@ -1,9 +1,11 @@
 package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
+import io.sluice.loop.EventLoop;
 import io.sluice.platform.Processes.Launch;
 import io.sluice.platform.Processes.Window;
 import io.sluice.platform.Processes.Wiring;
+import io.sluice.streams.process.ChildLaunch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -130,16 +132,9 @@ public final class Command {
         return words.get(0);
     }
 
-    Launch launch() {
-        return new Launch(words, inheritsEnvironment, changes, directory, streams, terminal, group);
-    }
-
-    Duration timeAllowed() {
-        return deadline;
-    }
-
-    boolean keepsStreams() {
-        return keepsStreams;
+    ChildLaunch launchOn(EventLoop loop) {
+        Launch launch = new Launch(words, inheritsEnvironment, changes, directory, streams, terminal, group);
+        return new ChildLaunch(Arguments.present(loop, "loop"), launch, deadline, keepsStreams);
     }
 
     static Window window(int columns, int rows) {

@@ -8,9 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface DuplexStream extends ReadStream, WriteStream {
     /** Returns a blocking view that behaves like {@link #inputStream(Duration)} and {@link #outputStream(Duration)}. */
-    default ByteChannel channel(Duration timeout) {
-        return new BlockingChannel(this, timeout);
-    }
+    ByteChannel channel(Duration timeout);
 
     /** Returns a blocking view without a timeout. */
     default ByteChannel channel() {

@@ -1,26 +1,26 @@
 package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.loop.EventLoop;
+import io.sluice.streams.queue.IoChannel;
 
-/** An object on one native handle that is not a stream. Only this package extends it. */
-public abstract class HandleObject extends AbstractIoObject implements HandleHolder {
-    HandleObject(EventLoop loop) {
-        super(loop);
+/** An object on one native handle that is not a stream. */
+abstract class HandleObject extends AbstractIoObject implements HandleHolder {
+    HandleObject(IoChannel channel) {
+        super(channel);
     }
 
     @Override
     public void assign(OwnedHandle handle) {
-        hold(handle);
+        channel.assign(handle);
     }
 
     @Override
     public OwnedHandle release() {
-        return letGo();
+        return channel.release();
     }
 
     @Override
     public long nativeHandle() {
-        return heldValue();
+        return channel.nativeHandle();
     }
 }

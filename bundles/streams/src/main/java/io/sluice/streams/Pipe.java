@@ -3,6 +3,7 @@ package io.sluice.streams;
 import io.sluice.api.HandlePair;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.transfer.HandleStreamChannel;
 import java.io.Closeable;
 import java.io.IOException;
 
@@ -12,12 +13,12 @@ import java.io.IOException;
  * writes.
  */
 public final class Pipe implements Closeable {
-    private final End source;
-    private final End sink;
+    private final ChannelStream source;
+    private final ChannelStream sink;
 
     private Pipe(EventLoop reader, EventLoop writer) {
-        source = new End(reader);
-        sink = new End(writer);
+        source = new ChannelStream(new HandleStreamChannel(reader));
+        sink = new ChannelStream(new HandleStreamChannel(writer));
     }
 
     /** Opens a pipe with both ends on one loop. Running out of descriptors or registrations is {@code reactor.limit}. */
@@ -29,8 +30,8 @@ public final class Pipe implements Closeable {
     public static Pipe open(EventLoop reader, EventLoop writer) throws IOException {
         Pipe pipe = new Pipe(Arguments.present(reader, "reader"), Arguments.present(writer, "writer"));
         try (HandlePair ends = reader.handles().pipe()) {
-            pipe.source.assign(ends.first());
-            pipe.sink.assign(ends.second());
+            pipe.source.channel.assign(ends.first());
+            pipe.sink.channel.assign(ends.second());
             return pipe;
         } catch (RuntimeException e) {
             pipe.close();
@@ -53,11 +54,5 @@ public final class Pipe implements Closeable {
     public void close() {
         source.close();
         sink.close();
-    }
-
-    private static final class End extends HandleStream {
-        End(EventLoop loop) {
-            super(loop);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.streams;
 
+import io.sluice.internal.Arguments;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 public final class PortDisconnectedException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    PortDisconnectedException(String port, @Nullable Throwable cause) {
-        super(port + " was disconnected; open it again when the device is back", cause);
+    /** Creates the exception for the port of that name. */
+    public PortDisconnectedException(String port, @Nullable Throwable cause) {
+        super(Arguments.present(port, "port") + " was disconnected; open it again when the device is back", cause);
     }
 }

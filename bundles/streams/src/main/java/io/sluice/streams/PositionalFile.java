@@ -2,8 +2,10 @@ package io.sluice.streams;
 
 import io.sluice.api.Handles;
 import io.sluice.api.OwnedHandle;
-import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.file.FileAccess;
+import io.sluice.streams.file.PositionalChannel;
+import io.sluice.streams.queue.PoolOpen;
 import java.io.IOException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -18,33 +20,28 @@ import java.util.concurrent.CompletableFuture;
 public final class PositionalFile extends PositionalHandle {
     /** Creates a file that is closed until a handle is {@link #assign}ed to it. */
     public PositionalFile(EventLoop loop) {
-        super(loop);
+        this(new PositionalChannel(loop));
+    }
+
+    private PositionalFile(PositionalChannel file) {
+        super(file);
     }
 
     /** Opens a path on the calling thread, with the options of {@link Handles#open}. The caller must close the file. */
     public static PositionalFile open(EventLoop loop, Path path, OpenOption... options) throws IOException {
-        return FileOpening.now(new PositionalFile(loop), path, options);
+        return new PositionalFile(
+                FileAccess.opening(new PositionalChannel(loop), path, options).now());
     }
 
     /** Opens a path on the blocking pool. Cancelling the future gives up, and leaves nothing open. */
     public static CompletableFuture<PositionalFile> openAsync(
             EventLoop loop, Path path, Duration timeout, OpenOption... options) {
-        return new FileOpening<>(new PositionalFile(loop), path, timeout, options).start();
+        return new PoolOpen<>(loop, path, timeout, FileAccess.opening(new PositionalChannel(loop), path, options))
+                .start(PositionalFile::new, false);
     }
 
     /** Takes over a raw handle, as {@link #assign(OwnedHandle)} does. If that throws, it stays the caller's. */
     public void assign(long handle) {
-        holdRaw(handle);
-    }
-
-    @Override
-    void check(OwnedHandle handle) {
-        // FreeBSD's disks are character devices.
-        if (handle.type() != OwnedHandle.Type.FILE && handle.type() != OwnedHandle.Type.DEVICE) {
-            throw FileAccess.notAFile(handle);
-        }
-        if (access.calls().isAppending(handle)) {
-            throw Arguments.invalid(handle + " appends, so its writes would ignore their position; use a StreamFile");
-        }
+        channel.assignRaw(handle);
     }
 }

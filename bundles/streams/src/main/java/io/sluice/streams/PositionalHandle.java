@@ -2,19 +2,16 @@ package io.sluice.streams;
 
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
-import io.sluice.api.OwnedHandle;
-import io.sluice.api.Reactor;
-import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.blocking.BlockingCursor;
+import io.sluice.streams.file.PositionalChannel;
+import io.sluice.streams.queue.Promise;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,33 +20,31 @@ import org.jspecify.annotations.Nullable;
  * extends it.
  */
 public abstract class PositionalHandle extends HandleObject {
-    final FileAccess access = new FileAccess(this);
+    private final PositionalChannel file;
 
-    /** The lanes of calls that have ended, under its own monitor. */
-    private final ArrayDeque<Transfer> idle = new ArrayDeque<>();
-
-    PositionalHandle(EventLoop loop) {
-        super(loop);
+    PositionalHandle(PositionalChannel file) {
+        super(file);
+        this.file = file;
     }
 
     /** Reads at least one byte into the buffer's room, or reports {@link Event#END_OF_STREAM}. */
     public void readSomeAt(long position, IoBuffer buffer, Duration timeout, IoCallback callback) {
-        request(true, false, position, buffer, timeout, callback);
+        file.read(position, buffer, false, timeout, callback);
     }
 
     /** Reads up to 64 KiB, and gives the count or -1 at the end. */
     public IoFuture<Integer> readSomeAt(long position, ByteBuffer destination, Duration timeout) {
-        return future(true, position, lane -> new ReadFuture(lane, new ByteBuffer[] {destination}, false, timeout));
+        return file.read(position, destination, false, timeout, false);
     }
 
     /** Fills the buffer's room. An earlier end is an {@link EOFException}; what came stays in the buffer. */
     public void readFullyAt(long position, IoBuffer buffer, Duration timeout, IoCallback callback) {
-        request(true, true, position, buffer, timeout, callback);
+        file.read(position, buffer, true, timeout, callback);
     }
 
     /** Fills the buffer. However that ends, its position shows what it got. */
     public IoFuture<Integer> readFullyAt(long position, ByteBuffer destination, Duration timeout) {
-        return future(true, position, lane -> new ReadFuture(lane, new ByteBuffer[] {destination}, true, timeout));
+        return file.read(position, destination, true, timeout, false);
     }
 
     /** Fills the buffer, without a timeout. */
@@ -59,22 +54,22 @@ public abstract class PositionalHandle extends HandleObject {
 
     /** Writes some of the buffer's bytes, and removes those from it. */
     public void writeSomeAt(long position, IoBuffer buffer, Duration timeout, IoCallback callback) {
-        request(false, false, position, buffer, timeout, callback);
+        file.write(position, buffer, false, timeout, callback);
     }
 
     /** Writes up to 64 KiB, and gives the count. */
     public IoFuture<Integer> writeSomeAt(long position, ByteBuffer source, Duration timeout) {
-        return future(false, position, lane -> new WriteFuture(lane, new ByteBuffer[] {source}, false, timeout));
+        return file.write(position, source, false, timeout, false);
     }
 
     /** Writes all of the buffer's bytes. */
     public void writeAllAt(long position, IoBuffer buffer, Duration timeout, IoCallback callback) {
-        request(false, true, position, buffer, timeout, callback);
+        file.write(position, buffer, true, timeout, callback);
     }
 
     /** Writes all of the buffer's remaining bytes. */
     public IoFuture<Integer> writeAllAt(long position, ByteBuffer source, Duration timeout) {
-        return future(false, position, lane -> new WriteFuture(lane, new ByteBuffer[] {source}, true, timeout));
+        return file.write(position, source, true, timeout, false);
     }
 
     /** Writes all of the buffer's remaining bytes, without a timeout. */
@@ -84,21 +79,12 @@ public abstract class PositionalHandle extends HandleObject {
 
     /** Forces the writes that have ended to storage, and the file's times and other metadata too if asked. */
     public void sync(boolean metadata, Duration timeout, IoCallback callback) {
-        Arguments.present(callback, "callback");
-        long deadline = Lane.deadline(timeout);
-        Runnable sync =
-                () -> take(true).perform(access.sync(metadata), deadline, (done, failure) -> callback.done(0, failure));
-        if (loop().inLoop() && loop().isOpen()) {
-            sync.run();
-        } else {
-            loop().execute(sync);
-        }
+        file.sync(metadata, timeout, callback);
     }
 
     /** Forces the writes that have ended to storage. */
     public CompletableFuture<@Nullable Void> sync(boolean metadata) {
-        Promise<@Nullable Void> done = new Promise<>();
-        return done.of(() -> sync(metadata, FOREVER, (bytes, failure) -> done.done(null, failure)));
+        return Promise.of(loop(), done -> sync(metadata, FOREVER, done));
     }
 
     /**
@@ -106,7 +92,7 @@ public abstract class PositionalHandle extends HandleObject {
      * DuplexStream#channel(Duration)}, and closing it closes this object.
      */
     public SeekableByteChannel channel(Duration timeout) {
-        return new BlockingCursor(this, timeout);
+        return new BlockingCursor(file, timeout);
     }
 
     /** Returns a blocking view without a timeout. */
@@ -116,12 +102,12 @@ public abstract class PositionalHandle extends HandleObject {
 
     /** Returns the length in bytes. It waits for the loop as {@link EventLoop#call} does. */
     public long size() throws IOException {
-        return access.size();
+        return file.access.size();
     }
 
     /** Cuts the file at a length, or extends it with zeros. The loop waits while the file system does so. */
     public void resize(long size) throws IOException {
-        access.resize(size);
+        file.access.resize(size);
     }
 
     /**
@@ -129,107 +115,6 @@ public abstract class PositionalHandle extends HandleObject {
      * the first, it says what the backend offers.
      */
     public Event.Source servedBy() {
-        return access.servedBy();
-    }
-
-    @Override
-    void assigned(OwnedHandle handle) {
-        access.assigned(handle);
-    }
-
-    @Override
-    boolean needsAlignment() {
-        return access.isDirect();
-    }
-
-    private void request(
-            boolean read, boolean whole, long position, IoBuffer buffer, Duration timeout, IoCallback callback) {
-        Arguments.present(buffer, "buffer");
-        Arguments.present(callback, "callback");
-        long deadline = Lane.deadline(timeout);
-        if (loop().inLoop() && loop().isOpen()) {
-            take(true).aim(read, position).start(buffer, whole, deadline, callback);
-        } else {
-            loop().execute(() -> take(true).aim(read, position).start(buffer, whole, deadline, callback));
-        }
-    }
-
-    private IoFuture<Integer> future(boolean read, long position, Function<Flow, IoFuture<Integer>> call) {
-        Transfer lane = take(false).aim(read, position);
-        IoFuture<Integer> future;
-        try {
-            future = call.apply(lane);
-        } catch (RuntimeException e) {
-            giveBack(lane);
-            throw e;
-        }
-        // A future that is refused or cancelled early never enters its lane, and so never frees it.
-        var unused = future.progress().thenRun(() -> giveBack(lane));
-        return future.launch();
-    }
-
-    private Transfer take(boolean returnsItself) {
-        Transfer lane;
-        synchronized (idle) {
-            lane = idle.pollLast();
-        }
-        if (lane == null) {
-            lane = new Transfer();
-        }
-        lane.returnsItself = returnsItself;
-        return lane;
-    }
-
-    private void giveBack(Transfer lane) {
-        synchronized (idle) {
-            idle.addLast(lane);
-        }
-    }
-
-    /** A lane that carries one call at a time, so that cancel and close reach it as they reach a stream's. */
-    private final class Transfer extends Flow {
-        private boolean returnsItself;
-        private boolean reading;
-        private long position;
-
-        Transfer() {
-            super(PositionalHandle.this);
-        }
-
-        Transfer aim(boolean read, long at) {
-            reading = read;
-            position = at;
-            return this;
-        }
-
-        @Override
-        int remaining(IoBuffer one) {
-            return reading ? one.room() : one.size();
-        }
-
-        @Override
-        void begin() throws IOException {
-            Reactor reactor = loop().reactor();
-            IoBuffer one = Objects.requireNonNull(buffer);
-            track(
-                    reading
-                            ? reactor.readAt(registration(), one, position, this)
-                            : reactor.writeAt(registration(), one, position, this));
-        }
-
-        @Override
-        void transferred(Event event) {
-            long from = position;
-            position += Math.max(event.result(), 0);
-            access.report(this, event, from);
-        }
-
-        @Override
-        void freed() {
-            if (returnsItself) {
-                dropCallback();
-                giveBack(this);
-            }
-        }
+        return file.access.servedBy();
     }
 }

@@ -59,14 +59,27 @@ public interface ReadStream extends IoObject {
 
     /**
      * Copies to {@code sink} until this stream ends, and reports how many bytes were written. It reads only as fast as the
-     * sink takes, holds no buffer while idle and closes neither side. If it is cancelled or fails, bytes that were read
-     * but not written go to this stream's next read. The timeout bounds the whole copy. A file that needs aligned
-     * writes is no sink: the call then ends with {@code reactor.invalid} before it has read anything.
+     * sink takes, holds no buffer while idle and closes neither side. An I/O failure of the sink is a {@link
+     * SinkException}, and any other is this stream's.
+     *
+     * <p>If it is cancelled or fails, bytes that were read but not written go to this stream's next read. If this stream
+     * is closed or released, they stay queued on the sink and count as written. A file that needs aligned writes is no
+     * sink: the call then ends with {@code reactor.invalid} before it has read anything.
      */
-    void transferTo(WriteStream sink, Duration timeout, IoCallback callback);
+    void transferTo(WriteStream sink, TransferOptions options, IoCallback callback);
 
-    /** Copies as {@link #transferTo(WriteStream, Duration, IoCallback)} does. */
-    IoFuture<Long> transferTo(WriteStream sink, Duration timeout);
+    /** Copies as {@link #transferTo(WriteStream, TransferOptions, IoCallback)} does. */
+    IoFuture<Long> transferTo(WriteStream sink, TransferOptions options);
+
+    /** Copies with a timeout for the whole copy. */
+    default void transferTo(WriteStream sink, Duration timeout, IoCallback callback) {
+        transferTo(sink, TransferOptions.DEFAULT.withTimeout(timeout), callback);
+    }
+
+    /** Copies with a timeout for the whole copy. */
+    default IoFuture<Long> transferTo(WriteStream sink, Duration timeout) {
+        return transferTo(sink, TransferOptions.DEFAULT.withTimeout(timeout));
+    }
 
     /** Copies without a timeout. */
     default IoFuture<Long> transferTo(WriteStream sink) {
@@ -79,11 +92,10 @@ public interface ReadStream extends IoObject {
     /**
      * Returns a blocking view, for any thread but a loop's. Closing it closes this stream. A read that takes longer than
      * {@code timeout} throws {@link SocketTimeoutException}; one that is cancelled or interrupted throws {@link
-     * InterruptedIOException}. The stream stays open after each, and an interrupt stays set.
+     * InterruptedIOException}. The stream stays open after each, and an interrupt stays set. Bytes that {@code
+     * readNBytes} or {@code readAllBytes} had by then go to the next read. Threads may share the view.
      */
-    default InputStream inputStream(Duration timeout) {
-        return new BlockingInput(this, timeout);
-    }
+    InputStream inputStream(Duration timeout);
 
     /** Returns a blocking view without a timeout. */
     default InputStream inputStream() {

@@ -1,7 +1,6 @@
 package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
-import io.sluice.platform.SerialLines;
 
 /**
  * How a {@link SerialPort} sends and receives characters. A number outside its range is {@code reactor.limit}.
@@ -76,15 +75,5 @@ public record SerialSettings(int baud, int dataBits, Parity parity, int stopBits
     public String toString() {
         return baud + " " + dataBits + parity.name().charAt(0) + stopBits
                 + (flowControl == FlowControl.NONE ? "" : " " + flowControl);
-    }
-
-    SerialLines.Mode mode() {
-        return new SerialLines.Mode(
-                baud,
-                dataBits,
-                SerialLines.Parity.valueOf(parity.name()),
-                stopBits == 2,
-                flowControl == FlowControl.RTS_CTS,
-                flowControl == FlowControl.XON_XOFF);
     }
 }

@@ -1,7 +1,8 @@
 package io.sluice.streams;
 
-import io.sluice.api.OwnedHandle;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.net.Connection;
+import io.sluice.streams.net.SocketCalls;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketOption;
@@ -9,32 +10,32 @@ import java.net.StandardSocketOptions;
 
 /** A connected stream socket. Its own methods wait for the loop as {@link EventLoop#call} does. */
 public abstract class SocketStream extends HandleStream {
-    SocketStream(EventLoop loop) {
-        super(loop);
+    SocketStream(Connection connection) {
+        super(connection);
     }
 
     /** Returns this end's address. */
     public SocketAddress localAddress() throws IOException {
-        return SocketCalls.localAddress(this);
+        return SocketCalls.localAddress(channel);
     }
 
-    /** Returns the peer's address. */
+    /** Returns the peer's address. It stays known after the peer has gone, and after the close. */
     public SocketAddress remoteAddress() throws IOException {
-        return SocketCalls.remoteAddress(this);
+        return ((Connection) channel).remoteAddress();
+    }
+
+    /** Tells whether the system still has the connection: it is open, not reset, and not ended by both sides. */
+    public boolean isConnected() {
+        return ((Connection) channel).isConnected();
     }
 
     /** Reads one of the {@link StandardSocketOptions}. */
     public <T> T getOption(SocketOption<T> option) throws IOException {
-        return SocketCalls.getOption(this, option);
+        return SocketCalls.getOption(channel, option);
     }
 
     /** Sets one of the {@link StandardSocketOptions}. */
     public <T> void setOption(SocketOption<T> option, T value) throws IOException {
-        SocketCalls.setOption(this, option, value);
-    }
-
-    @Override
-    void check(OwnedHandle handle) {
-        require(OwnedHandle.Type.STREAM_SOCKET, handle, "a STREAM_SOCKET");
+        SocketCalls.setOption(channel, option, value);
     }
 }

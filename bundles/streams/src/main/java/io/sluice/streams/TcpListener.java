@@ -2,6 +2,8 @@ package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.net.ListenerChannel;
+import io.sluice.streams.net.SocketCalls;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -10,7 +12,7 @@ import java.net.InetSocketAddress;
 public final class TcpListener extends Listener<TcpStream> {
     /** Creates a listener that is closed until a listening socket is {@link #assign}ed to it. */
     public TcpListener(EventLoop loop) {
-        super(loop);
+        super(new ListenerChannel(loop));
     }
 
     /** Listens with the longest backlog that the system allows. */
@@ -31,7 +33,7 @@ public final class TcpListener extends Listener<TcpStream> {
             throws IOException {
         Arguments.present(setup, "setup");
         TcpListener listener = new TcpListener(loop);
-        SocketCalls.open(listener, address, (sockets, socket) -> {
+        SocketCalls.open(listener.channel, address, (sockets, socket) -> {
             setup.prepare(sockets, socket);
             sockets.listen(socket, address, backlog);
         });

@@ -1,6 +1,11 @@
 package io.sluice.streams;
 
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.blocking.Blocking;
+import io.sluice.streams.net.Connection;
+import io.sluice.streams.net.Resolver;
+import io.sluice.streams.net.SocketCalls;
+import io.sluice.streams.net.SocketConnector;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -11,7 +16,11 @@ import java.util.concurrent.CompletableFuture;
 public final class TcpStream extends SocketStream {
     /** Creates a stream that is closed until a connected socket is {@link #assign}ed to it. */
     public TcpStream(EventLoop loop) {
-        super(loop);
+        this(new Connection(loop, true));
+    }
+
+    private TcpStream(Connection connection) {
+        super(connection);
     }
 
     /**
@@ -27,7 +36,7 @@ public final class TcpStream extends SocketStream {
             SocketSetup setup,
             Duration timeout,
             Callback<TcpStream> callback) {
-        return new Dial<>(loop, TcpStream::new, address, setup, timeout).start(callback);
+        return connector(loop, address, setup, timeout).start(TcpStream::new, callback);
     }
 
     /** Connects with the default options. */
@@ -39,7 +48,7 @@ public final class TcpStream extends SocketStream {
     /** Connects. Cancelling the future gives up, and leaves nothing open. */
     public static CompletableFuture<TcpStream> connect(
             EventLoop loop, InetSocketAddress address, SocketSetup setup, Duration timeout) {
-        return new Dial<>(loop, TcpStream::new, address, setup, timeout).start();
+        return connector(loop, address, setup, timeout).start(TcpStream::new, false);
     }
 
     /** Connects with the default options. */
@@ -52,12 +61,18 @@ public final class TcpStream extends SocketStream {
         return connect(loop, address, FOREVER);
     }
 
+    /** Blocks until it has connected, with the exceptions of {@link #inputStream(Duration)}. They leave nothing open. */
+    public static TcpStream connectBlocking(EventLoop loop, InetSocketAddress address, Duration timeout)
+            throws IOException {
+        return Blocking.open(connector(loop, address, SocketSetup.NONE, timeout), TcpStream::new);
+    }
+
     /**
      * Returns how many written bytes the peer's system has yet to acknowledge. Closing with a reset drops them. Windows
      * does not tell.
      */
     public OptionalInt unsent() throws IOException {
-        return withHandle(handle -> loop().handles().sockets().unsent(handle));
+        return channel.withHandle(handle -> loop().handles().sockets().unsent(handle));
     }
 
     @Override
@@ -68,5 +83,10 @@ public final class TcpStream extends SocketStream {
     @Override
     public InetSocketAddress remoteAddress() throws IOException {
         return SocketCalls.as(InetSocketAddress.class, super.remoteAddress());
+    }
+
+    private static SocketConnector connector(
+            EventLoop loop, InetSocketAddress address, SocketSetup setup, Duration timeout) {
+        return new SocketConnector(loop, address, setup, timeout, Resolver.SYSTEM);
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
+import io.sluice.streams.tls.TlsHandshake;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.function.Consumer;

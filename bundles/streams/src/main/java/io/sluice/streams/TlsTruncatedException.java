@@ -9,7 +9,8 @@ import javax.net.ssl.SSLException;
 public final class TlsTruncatedException extends SSLException {
     private static final long serialVersionUID = 1;
 
-    TlsTruncatedException() {
+    /** Creates the exception. */
+    public TlsTruncatedException() {
         super("the connection ended without TLS's close_notify, so what was read may be incomplete");
     }
 }

@@ -1,12 +1,14 @@
 package io.sluice.streams;
 
-import io.sluice.api.ErrorCode;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.OwnedHandle;
-import io.sluice.api.ReactorException;
 import io.sluice.api.Sockets;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.net.SocketCalls;
+import io.sluice.streams.net.UdpChannel;
+import io.sluice.streams.queue.Deadlines;
+import io.sluice.streams.queue.Promise;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,20 +18,19 @@ import java.net.SocketOption;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A UDP socket. Each send is one datagram and each receive gives one, which may be empty. A datagram that arrives for a
+ * A UDP socket. Each send is one datagram and each receive gives one, which may be empty. Calls take
+ * turns, and each fails alone. A datagram that arrives for a
  * cancelled future or an interrupted thread goes to the next receive. Addresses must be resolved. The methods that throw
  * {@link IOException} wait for the loop as {@link EventLoop#call} does.
  */
 public final class UdpSocket extends HandleObject {
-    private final Inbox inbox = new Inbox(this);
-    private final Outbox outbox = new Outbox(this);
-
     /** Creates a socket that is closed until a UDP socket is {@link #assign}ed to it. */
     public UdpSocket(EventLoop loop) {
-        super(loop);
+        super(new UdpChannel(loop));
     }
 
     /** Opens a socket with the default options. */
@@ -55,13 +56,15 @@ public final class UdpSocket extends HandleObject {
 
     /** Receives one datagram into the buffer's room. */
     public void receive(IoBuffer buffer, Duration timeout, DatagramCallback callback) {
-        inbox.receive(
-                Arguments.present(buffer, "buffer"), Lane.deadline(timeout), Arguments.present(callback, "callback"));
+        udp().receive(
+                        Arguments.present(buffer, "buffer"),
+                        Deadlines.after(timeout),
+                        Arguments.present(callback, "callback"));
     }
 
     /** Receives one datagram into the buffer's remaining bytes. */
     public IoFuture<Datagram> receive(ByteBuffer destination, Duration timeout) {
-        return inbox.receive(destination, timeout);
+        return udp().receive(destination, timeout, false);
     }
 
     /** Receives without a timeout. */
@@ -71,16 +74,16 @@ public final class UdpSocket extends HandleObject {
 
     /** Sends the buffer's bytes as one datagram, or leaves them all in it. A null address means the connected peer. */
     public void send(IoBuffer buffer, @Nullable InetSocketAddress to, Duration timeout, IoCallback callback) {
-        outbox.send(
-                Arguments.present(buffer, "buffer"),
-                to,
-                Lane.deadline(timeout),
-                Arguments.present(callback, "callback"));
+        udp().send(
+                        Arguments.present(buffer, "buffer"),
+                        to,
+                        Deadlines.after(timeout),
+                        Arguments.present(callback, "callback"));
     }
 
     /** Sends the buffer's remaining bytes as one datagram, and gives their number. */
     public IoFuture<Integer> send(ByteBuffer source, @Nullable InetSocketAddress to, Duration timeout) {
-        return outbox.send(source, to, timeout);
+        return udp().send(source, to, timeout, false);
     }
 
     /** Sends without a timeout. */
@@ -88,19 +91,39 @@ public final class UdpSocket extends HandleObject {
         return send(source, to, FOREVER);
     }
 
+    /** Counts the sends that wait, as {@link WriteStream#queuedWrites} does. */
+    public int queuedWrites() {
+        return udp().sends.queuedCalls();
+    }
+
+    /** Counts their bytes, as {@link WriteStream#queuedBytes} does. */
+    public long queuedBytes() {
+        return udp().sends.queuedBytes();
+    }
+
+    /** Waits as {@link WriteStream#awaitRoom(IoCallback)} does. */
+    public void awaitRoom(IoCallback callback) {
+        udp().sends.awaitRoom(callback);
+    }
+
+    /** Waits as {@link WriteStream#awaitRoom()} does. */
+    public CompletableFuture<@Nullable Void> awaitRoom() {
+        return Promise.of(loop(), this::awaitRoom);
+    }
+
     /** Returns a blocking view whose calls each take no longer than {@code timeout}. */
     public BlockingDatagrams blocking(Duration timeout) {
-        return new BlockingDatagrams(this, timeout);
+        return new BlockingDatagrams(udp(), timeout);
     }
 
     /** Like {@link #cancel}, for the receiving direction alone. */
     public void cancelRead() {
-        inbox.requestCancel();
+        udp().receives.requestCancel();
     }
 
     /** Like {@link #cancel}, for the sending direction alone. */
     public void cancelWrite() {
-        outbox.requestCancel();
+        udp().sends.requestCancel();
     }
 
     /**
@@ -108,54 +131,40 @@ public final class UdpSocket extends HandleObject {
      * PortUnreachableException}, and the socket stays usable.
      */
     public void connect(InetSocketAddress peer) throws IOException {
-        SocketCalls.apply(this, (sockets, handle) -> sockets.connect(handle, Arguments.present(peer, "peer")));
+        SocketCalls.apply(channel, (sockets, handle) -> sockets.connect(handle, Arguments.present(peer, "peer")));
     }
 
     /** Joins a multicast group of the socket's own family on one interface. */
     public void join(InetAddress group, NetworkInterface device) throws IOException {
-        SocketCalls.apply(this, (sockets, handle) -> sockets.setMembership(handle, group, device, true));
+        SocketCalls.apply(channel, (sockets, handle) -> sockets.setMembership(handle, group, device, true));
     }
 
     /** Leaves a group that was joined. */
     public void leave(InetAddress group, NetworkInterface device) throws IOException {
-        SocketCalls.apply(this, (sockets, handle) -> sockets.setMembership(handle, group, device, false));
+        SocketCalls.apply(channel, (sockets, handle) -> sockets.setMembership(handle, group, device, false));
     }
 
     /** Returns the address that is bound, with the port that the system chose. */
     public InetSocketAddress localAddress() throws IOException {
-        return SocketCalls.as(InetSocketAddress.class, SocketCalls.localAddress(this));
+        return SocketCalls.as(InetSocketAddress.class, SocketCalls.localAddress(channel));
     }
 
     /** Returns the connected peer's address. */
     public InetSocketAddress remoteAddress() throws IOException {
-        return SocketCalls.as(InetSocketAddress.class, SocketCalls.remoteAddress(this));
+        return SocketCalls.as(InetSocketAddress.class, SocketCalls.remoteAddress(channel));
     }
 
     /** Reads one of the {@link StandardSocketOptions}. */
     public <T> T getOption(SocketOption<T> option) throws IOException {
-        return SocketCalls.getOption(this, option);
+        return SocketCalls.getOption(channel, option);
     }
 
     /** Sets one of the {@link StandardSocketOptions}. */
     public <T> void setOption(SocketOption<T> option, T value) throws IOException {
-        SocketCalls.setOption(this, option, value);
+        SocketCalls.setOption(channel, option, value);
     }
 
-    @Override
-    void check(OwnedHandle handle) {
-        require(OwnedHandle.Type.DATAGRAM_SOCKET, handle, "a DATAGRAM_SOCKET");
-        try {
-            if (!(loop().handles().sockets().localAddress(handle) instanceof InetSocketAddress)) {
-                throw new ReactorException(
-                        ErrorCode.UNSUPPORTED_PLATFORM, handle + " is not an IP socket; use a PosixDescriptor");
-            }
-        } catch (IOException unbound) {
-            // Windows names no address before a bind, and has no other datagram sockets.
-        }
-    }
-
-    @Override
-    void replaced() {
-        inbox.forget();
+    private UdpChannel udp() {
+        return (UdpChannel) channel;
     }
 }

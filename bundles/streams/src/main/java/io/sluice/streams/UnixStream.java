@@ -1,6 +1,12 @@
 package io.sluice.streams;
 
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.blocking.Blocking;
+import io.sluice.streams.net.Connection;
+import io.sluice.streams.net.Resolver;
+import io.sluice.streams.net.SocketCalls;
+import io.sluice.streams.net.SocketConnector;
+import io.sluice.streams.net.SocketFile;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
@@ -11,7 +17,11 @@ import java.util.concurrent.CompletableFuture;
 public final class UnixStream extends SocketStream {
     /** Creates a stream that is closed until a connected socket is {@link #assign}ed to it. */
     public UnixStream(EventLoop loop) {
-        super(loop);
+        this(new Connection(loop, false));
+    }
+
+    private UnixStream(Connection connection) {
+        super(connection);
     }
 
     /**
@@ -21,17 +31,22 @@ public final class UnixStream extends SocketStream {
      * @return the attempt; closing it gives up, unless it has ended
      */
     public static IoObject connect(EventLoop loop, Path path, Duration timeout, Callback<UnixStream> callback) {
-        return dial(loop, path, timeout).start(callback);
+        return connector(loop, path, timeout).start(UnixStream::new, callback);
     }
 
     /** Connects. Cancelling the future gives up, and leaves nothing open. */
     public static CompletableFuture<UnixStream> connect(EventLoop loop, Path path, Duration timeout) {
-        return dial(loop, path, timeout).start();
+        return connector(loop, path, timeout).start(UnixStream::new, false);
     }
 
     /** Connects without a timeout. */
     public static CompletableFuture<UnixStream> connect(EventLoop loop, Path path) {
         return connect(loop, path, FOREVER);
+    }
+
+    /** Blocks until it has connected, with the exceptions of {@link #inputStream(Duration)}. They leave nothing open. */
+    public static UnixStream connectBlocking(EventLoop loop, Path path, Duration timeout) throws IOException {
+        return Blocking.open(connector(loop, path, timeout), UnixStream::new);
     }
 
     @Override
@@ -44,7 +59,7 @@ public final class UnixStream extends SocketStream {
         return SocketCalls.as(UnixDomainSocketAddress.class, super.remoteAddress());
     }
 
-    private static Dial<UnixStream> dial(EventLoop loop, Path path, Duration timeout) {
-        return new Dial<>(loop, UnixStream::new, SocketFile.address(path), SocketSetup.NONE, timeout);
+    private static SocketConnector connector(EventLoop loop, Path path, Duration timeout) {
+        return new SocketConnector(loop, SocketFile.address(path), SocketSetup.NONE, timeout, Resolver.SYSTEM);
     }
 }

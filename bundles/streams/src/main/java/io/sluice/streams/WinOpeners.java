@@ -1,9 +1,7 @@
 package io.sluice.streams;
 
-import io.sluice.api.ErrorCode;
 import io.sluice.api.Handles;
 import io.sluice.api.OwnedHandle;
-import io.sluice.api.ReactorException;
 import io.sluice.loop.EventLoop;
 import io.sluice.platform.WindowsObjects;
 import io.sluice.spi.Platform;
@@ -22,21 +20,6 @@ public final class WinOpeners {
     /** Creates openers on {@link EventLoop#handles}, or throws {@code reactor.unsupported_platform} on other systems. */
     public WinOpeners(Handles handles) {
         objects = Platform.facetOf(handles, WindowsObjects.class);
-    }
-
-    /** Throws {@code reactor.unsupported_platform} unless this is Windows and the handle suits its holder. */
-    static void require(AbstractIoObject holder, OwnedHandle handle, boolean suits) {
-        var unused = Platform.facetOf(holder.loop().handles(), WindowsObjects.class);
-        if (!suits) {
-            String fitting = switch (handle.type()) {
-                case WAITABLE -> "WinObjectHandle";
-                case FILE, DIRECTORY -> "WinRandomAccessHandle";
-                default -> "WinStreamHandle";
-            };
-            throw new ReactorException(
-                    ErrorCode.UNSUPPORTED_PLATFORM,
-                    "a " + holder.getClass().getSimpleName() + " does not take " + handle + "; use a " + fitting);
-        }
     }
 
     /**

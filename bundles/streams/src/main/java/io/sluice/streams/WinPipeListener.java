@@ -1,15 +1,15 @@
 package io.sluice.streams;
 
-import io.sluice.api.Event;
 import io.sluice.api.OwnedHandle;
-import io.sluice.api.Reactor;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.platform.WindowsObjects;
-import io.sluice.spi.Platform;
+import io.sluice.streams.blocking.Blocking;
+import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Deadlines;
+import io.sluice.streams.queue.SingleOperation;
+import io.sluice.streams.windows.WinPipeServer;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The server of a local Windows named pipe. It always keeps one end free, so the name stays its own until it is closed.
@@ -26,18 +26,13 @@ public final class WinPipeListener extends AbstractIoObject {
         MESSAGES
     }
 
-    private final WindowsObjects objects;
-    private final String name;
-    private final boolean messages;
-    private final Lane lane;
-    private final Accept accept = new Accept();
+    private final CallQueue accepts;
+    private final SingleOperation<OwnedHandle, WinStreamHandle> accept;
 
-    private WinPipeListener(EventLoop loop, String name, Framing framing) {
-        super(loop);
-        this.objects = Platform.facetOf(loop.handles(), WindowsObjects.class);
-        this.name = name;
-        this.messages = Arguments.present(framing, "framing") == Framing.MESSAGES;
-        this.lane = new Lane(this);
+    private WinPipeListener(WinPipeServer server) {
+        super(server);
+        accepts = server.accepts;
+        accept = server.accept(pipe -> WinStreamHandle.of(server.loop(), pipe));
     }
 
     /**
@@ -45,11 +40,8 @@ public final class WinPipeListener extends AbstractIoObject {
      * {@link java.net.BindException} for a name in use, leaves nothing open. Any thread.
      */
     public static WinPipeListener open(EventLoop loop, String name, Framing framing) throws IOException {
-        WinPipeListener listener = new WinPipeListener(loop, name, framing);
-        try (OwnedHandle first = listener.objects.pipeServer(name, true, listener.messages)) {
-            listener.hold(first);
-        }
-        return listener;
+        return new WinPipeListener(
+                new WinPipeServer(loop, name, Arguments.present(framing, "framing") == Framing.MESSAGES));
     }
 
     /**
@@ -57,12 +49,12 @@ public final class WinPipeListener extends AbstractIoObject {
      * disconnected and the call ends with {@code reactor.limit}.
      */
     public void accept(Duration timeout, Callback<WinStreamHandle> callback) {
-        lane.request(accept, Lane.deadline(timeout), callback);
+        accept.start(accepts, Deadlines.after(timeout), callback);
     }
 
     /** Accepts as {@link #accept(Duration, Callback)} does. */
     public IoFuture<WinStreamHandle> accept(Duration timeout) {
-        return lane.request(accept, Lane.deadline(timeout));
+        return accept.start(accepts, Deadlines.after(timeout), false);
     }
 
     /** Accepts without a timeout. */
@@ -70,40 +62,9 @@ public final class WinPipeListener extends AbstractIoObject {
         return accept(FOREVER);
     }
 
-    @Override
-    void closed() {
-        WinStreamHandle unclaimed = accept.ready();
-        if (unclaimed != null) {
-            unclaimed.close();
-        }
-    }
-
-    private final class Accept implements Verb<WinStreamHandle> {
-        private @Nullable WinStreamHandle kept;
-
-        @Override
-        public long submit(Reactor reactor, Lane attachment) throws IOException {
-            return reactor.awaitSignal(registration(), attachment);
-        }
-
-        @Override
-        public WinStreamHandle result(Event event) throws IOException {
-            try (OwnedHandle next = objects.pipeServer(name, false, messages);
-                    OwnedHandle connected = exchange(next)) {
-                return WinStreamHandle.of(loop(), connected);
-            }
-        }
-
-        @Override
-        public void keep(WinStreamHandle stream) {
-            kept = stream;
-        }
-
-        @Override
-        public @Nullable WinStreamHandle ready() {
-            WinStreamHandle stream = kept;
-            kept = null;
-            return stream;
-        }
+    /** Blocks until a client comes, with the exceptions of {@link ReadStream#inputStream(Duration)}. */
+    public WinStreamHandle acceptBlocking(Duration timeout) throws IOException {
+        Blocking.check(loop());
+        return Blocking.await(this, accept.start(accepts, Deadlines.after(timeout), true));
     }
 }

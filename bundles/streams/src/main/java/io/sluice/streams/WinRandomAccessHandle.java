@@ -2,6 +2,7 @@ package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
 import io.sluice.loop.EventLoop;
+import io.sluice.streams.windows.WinPositionalChannel;
 
 /**
  * Positional reads and writes on a Windows handle that was opened for overlapped I/O: a file, a volume or a physical
@@ -11,7 +12,7 @@ import io.sluice.loop.EventLoop;
 public final class WinRandomAccessHandle extends PositionalHandle {
     /** Creates an object that is closed until a handle is {@link #assign}ed to it. */
     public WinRandomAccessHandle(EventLoop loop) {
-        super(loop);
+        super(new WinPositionalChannel(loop));
     }
 
     /** Creates an object and assigns {@code handle} to it. If that throws, the handle stays the caller's. */
@@ -23,11 +24,6 @@ public final class WinRandomAccessHandle extends PositionalHandle {
 
     /** Takes over a raw handle, as {@link #assign(OwnedHandle)} does. If that throws, it stays the caller's. */
     public void assign(long handle) {
-        holdRaw(handle);
-    }
-
-    @Override
-    void check(OwnedHandle handle) {
-        WinOpeners.require(this, handle, handle.type() != OwnedHandle.Type.WAITABLE);
+        channel.assignRaw(handle);
     }
 }

@@ -1,12 +1,11 @@
 package io.sluice.streams;
 
 import io.sluice.api.OwnedHandle;
-import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.platform.WindowsObjects;
-import io.sluice.spi.Platform;
+import io.sluice.streams.blocking.Blocking;
+import io.sluice.streams.windows.WinPipeConnector;
+import io.sluice.streams.windows.WinStreamChannel;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,11 +22,13 @@ import java.util.concurrent.CompletableFuture;
  * for a pipe that its server made without a buffer, and for a COM port.
  */
 public final class WinStreamHandle extends HandleStream {
-    private static final Duration BUSY_PAUSE = Duration.ofMillis(2);
-
     /** Creates a stream that is closed until a handle is {@link #assign}ed to it. */
     public WinStreamHandle(EventLoop loop) {
-        super(loop);
+        this(new WinStreamChannel(loop));
+    }
+
+    private WinStreamHandle(WinStreamChannel stream) {
+        super(stream);
     }
 
     /** Creates a stream and assigns {@code handle} to it. If that throws, the handle stays the caller's. */
@@ -43,61 +44,16 @@ public final class WinStreamHandle extends HandleStream {
      * java.nio.file.NoSuchFileException}. The caller must close the stream. Any thread.
      */
     public static CompletableFuture<WinStreamHandle> connect(EventLoop loop, String name, Duration timeout) {
-        Arguments.present(loop, "loop");
-        Arguments.present(name, "name");
-        long deadline = Lane.deadline(timeout);
-        Promise<WinStreamHandle> result = new Promise<>();
-        return result.of(() -> loop.execute(() -> tryConnect(loop, name, deadline, result)));
+        return new WinPipeConnector(loop, name, timeout).start(WinStreamHandle::new, false);
+    }
+
+    /** Blocks until it has connected as {@link #connect} does, or the thread is interrupted. */
+    public static WinStreamHandle connectBlocking(EventLoop loop, String name, Duration timeout) throws IOException {
+        return Blocking.open(new WinPipeConnector(loop, name, timeout), WinStreamHandle::new);
     }
 
     /** Takes over a raw handle, as {@link #assign(OwnedHandle)} does. If that throws, it stays the caller's. */
     public void assign(long handle) {
-        holdRaw(handle);
-    }
-
-    @Override
-    void check(OwnedHandle handle) {
-        WinOpeners.require(
-                this,
-                handle,
-                switch (handle.type()) {
-                    case FILE, DIRECTORY, WAITABLE -> false;
-                    default -> true;
-                });
-    }
-
-    @Override
-    boolean carriesMessages() {
-        try {
-            OwnedHandle pipe = registration().handle();
-            return Platform.facetOf(loop().handles(), WindowsObjects.class).carriesMessages(pipe);
-        } catch (ClosedChannelException reportedByTheCall) {
-            return false;
-        }
-    }
-
-    /** Windows' own way to wait for a free end blocks a thread. */
-    private static void tryConnect(
-            EventLoop loop, String name, long deadline, CompletableFuture<WinStreamHandle> result) {
-        if (result.isDone()) {
-            return;
-        }
-        try (OwnedHandle pipe = new WinOpeners(loop.handles()).pipeClient(name)) {
-            WinStreamHandle stream = of(loop, pipe);
-            if (!result.complete(stream)) {
-                stream.close();
-            }
-        } catch (IOException | RuntimeException e) {
-            if (e instanceof java.net.ConnectException && !Lane.hasPassed(deadline)) {
-                var unused = loop.sleep(BUSY_PAUSE)
-                        .thenRun(() -> tryConnect(loop, name, deadline, result))
-                        .exceptionally(failure -> {
-                            result.completeExceptionally(failure);
-                            return null;
-                        });
-            } else {
-                result.completeExceptionally(e);
-            }
-        }
+        channel.assignRaw(handle);
     }
 }

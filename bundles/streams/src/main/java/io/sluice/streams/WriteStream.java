@@ -9,7 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A sink for bytes. A write takes what it sent out of its buffers, also when it is cancelled, times out or fails. */
+/**
+ * A sink for bytes. Writes go out in the order made, and never interleave. A write takes what it sent out of its buffers,
+ * also when it is cancelled, times out or fails; it then takes along those that wait behind it, so that the peer gets no
+ * hole.
+ */
 @ProviderType
 public interface WriteStream extends IoObject {
     /** Writes at least one of the buffer's bytes. An empty buffer gives 0. */
@@ -53,7 +57,7 @@ public interface WriteStream extends IoObject {
     }
 
     /**
-     * Tells the peer that no more bytes will come. It takes the place of a write, so call it when the last one has ended.
+     * Tells the peer that no more bytes will come, after the writes so far. It is never refused for lack of room.
      * A socket can still be read afterwards and a pipe is closed; a device has no such signal, and gives {@code
      * reactor.unsupported_platform}.
      */
@@ -62,6 +66,21 @@ public interface WriteStream extends IoObject {
     /** Ends the output as {@link #shutdownOutput(IoCallback)} does. */
     CompletableFuture<@Nullable Void> shutdownOutput();
 
+    /** Returns how many calls wait behind the one in progress. At 16,384 the next is refused. */
+    int queuedWrites();
+
+    /** Returns how many bytes those calls have. At 16 MiB the next is refused. */
+    long queuedBytes();
+
+    /**
+     * Reports when at most half of each limit waits, or ends with {@link java.nio.channels.ClosedChannelException} when
+     * the stream is closed.
+     */
+    void awaitRoom(IoCallback callback);
+
+    /** Waits as {@link #awaitRoom(IoCallback)} does. */
+    CompletableFuture<@Nullable Void> awaitRoom();
+
     /** Like {@link #cancel}, for the writing direction alone. */
     void cancelWrite();
 
@@ -69,9 +88,7 @@ public interface WriteStream extends IoObject {
      * Returns an unbuffered blocking view, which behaves like {@link ReadStream#inputStream(Duration)}. An {@link
      * InterruptedIOException} from it says how many bytes were sent.
      */
-    default OutputStream outputStream(Duration timeout) {
-        return new BlockingOutput(this, timeout);
-    }
+    OutputStream outputStream(Duration timeout);
 
     /** Returns a blocking view without a timeout. */
     default OutputStream outputStream() {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
 /** Opens and controls terminals as serial ports. It holds no state. */
 public final class PosixSerialLines implements SerialLines {
@@ -143,7 +144,7 @@ public final class PosixSerialLines implements SerialLines {
                 }
                 pool.execute(() -> Descriptors.close(fd));
                 return;
-            } catch (ReactorException e) {
+            } catch (ReactorException | RejectedExecutionException e) {
                 if (unsent > 0) {
                     LOG.warn("a serial port is closed with " + unsent + " bytes unsent: " + e.getMessage());
                     flush(fd, false);

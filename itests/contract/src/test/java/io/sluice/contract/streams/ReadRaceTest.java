@@ -15,7 +15,8 @@ import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.platform.WindowsObjects;
 import io.sluice.spi.Platform;
-import io.sluice.streams.HandleStream;
+import io.sluice.streams.DuplexStream;
+import io.sluice.streams.HandleHolder;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.WinStreamHandle;
@@ -65,7 +66,7 @@ class ReadRaceTest {
     private EventLoopGroup group;
     private EventLoopGroup scope;
     private EventLoop loop;
-    private HandleStream source;
+    private DuplexStream source;
     private FileChannel sink;
     private long descriptor;
     private long sent;
@@ -97,6 +98,10 @@ class ReadRaceTest {
         outcomes.forEach((way, counts) -> System.out.printf("%s: bytes won %d, lost %d%n", way, counts[0], counts[1]));
     }
 
+    private HandleHolder holder() {
+        return (HandleHolder) source;
+    }
+
     private void openPipe() throws IOException {
         if (OS.WINDOWS.isCurrentOs()) {
             String name = "\\\\.\\pipe\\" + UUID.randomUUID();
@@ -121,7 +126,7 @@ class ReadRaceTest {
                 raceCallback(FOREVER, source::close);
                 reopen();
             }
-            case RELEASE -> raceCallback(FOREVER, () -> source.assign(source.release()));
+            case RELEASE -> raceCallback(FOREVER, () -> holder().assign(holder().release()));
             case INTERRUPT -> raceInterrupt();
             case STOP_SCOPE -> {
                 raceCallback(FOREVER, scope::close);
@@ -134,7 +139,7 @@ class ReadRaceTest {
     /** The descriptor is borrowed, so that what a closed stream left unread is still there to be checked. */
     private void reopen() {
         source = OS.WINDOWS.isCurrentOs() ? new WinStreamHandle(scope.next()) : new PosixDescriptor(scope.next());
-        source.assign(loop.handles().borrow(descriptor));
+        holder().assign(loop.handles().borrow(descriptor));
     }
 
     private void raceCallback(Duration timeout, Runnable end) {

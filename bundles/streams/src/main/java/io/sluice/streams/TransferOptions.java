@@ -1,0 +1,55 @@
+package io.sluice.streams;
+
+import io.sluice.internal.Arguments;
+import java.time.Duration;
+
+/** How {@link ReadStream#transferTo(WriteStream, TransferOptions)} copies. Immutable: each change returns a copy. */
+public final class TransferOptions {
+    /** No timeout, and the sink's output stays open. */
+    public static final TransferOptions DEFAULT = new TransferOptions(IoObject.FOREVER, IoObject.FOREVER, false);
+
+    private final Duration timeout;
+    private final Duration idleTimeout;
+    private final boolean shutsDown;
+
+    private TransferOptions(Duration timeout, Duration idleTimeout, boolean shutsDown) {
+        Arguments.nanos(timeout, "timeout");
+        Arguments.nanos(idleTimeout, "the idle timeout");
+        this.timeout = timeout;
+        this.idleTimeout = idleTimeout;
+        this.shutsDown = shutsDown;
+    }
+
+    /** Bounds the whole copy, which then ends with {@code reactor.timeout}. */
+    public TransferOptions withTimeout(Duration whole) {
+        return new TransferOptions(whole, idleTimeout, shutsDown);
+    }
+
+    /**
+     * Bounds the time in which no byte moves. A silent source ends the copy with {@code reactor.timeout}, and a sink that
+     * takes nothing with a {@link SinkException} that has that as its cause. Time without a backend does not count.
+     */
+    public TransferOptions withIdleTimeout(Duration idle) {
+        return new TransferOptions(timeout, idle, shutsDown);
+    }
+
+    /** Passes the source's end on with {@link WriteStream#shutdownOutput}, before the copy ends. */
+    public TransferOptions withShutdown() {
+        return new TransferOptions(timeout, idleTimeout, true);
+    }
+
+    /** Returns the bound on the whole copy. */
+    public Duration timeout() {
+        return timeout;
+    }
+
+    /** Returns the bound on the time in which no byte moves. */
+    public Duration idleTimeout() {
+        return idleTimeout;
+    }
+
+    /** Tells whether the source's end is passed on. */
+    public boolean shutsDown() {
+        return shutsDown;
+    }
+}

@@ -1,0 +1,179 @@
+package io.sluice.streams.net;
+
+import io.sluice.api.OwnedHandle;
+import io.sluice.api.Reactor;
+import io.sluice.api.ReactorException;
+import io.sluice.api.Registration;
+import io.sluice.api.Sockets;
+import io.sluice.loop.EventLoop;
+import io.sluice.spi.NativeHandle;
+import io.sluice.streams.transfer.HandleStreamChannel;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ClosedChannelException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connected stream socket.
+ *
+ * <p>Input that is unread at a close, or comes after it, makes the system reset the connection and drop what it has yet
+ * to send. So a socket that has written stays open, and discards its input, until the peer has acknowledged everything or
+ * has ended its own output.
+ */
+public final class Connection extends HandleStreamChannel {
+    /** A Unix client mostly has no address, so the listener's path tells more. */
+    private record UnnamedPeer(SocketAddress peer, SocketAddress local) {
+        @Override
+        public String toString() {
+            return "a client of " + local;
+        }
+    }
+
+    private final boolean tcp;
+
+    /** Creates a closed TCP or Unix socket. */
+    public Connection(EventLoop loop, boolean tcp) {
+        super(loop);
+        this.tcp = tcp;
+    }
+
+    /** Returns the peer's address, which stays known after the peer has gone and after the close. Any thread. */
+    public SocketAddress remoteAddress() throws IOException {
+        Object name = name();
+        if (name instanceof UnnamedPeer client) {
+            return client.peer();
+        }
+        return name instanceof SocketAddress peer ? peer : SocketCalls.remoteAddress(this);
+    }
+
+    /** Asks the system whether the socket still has its peer. Any thread. */
+    public boolean isConnected() {
+        try {
+            return withHandle(handle -> sockets().remoteAddress(handle) != null);
+        } catch (IOException | ReactorException closed) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean deliversNothing() {
+        try {
+            return sockets().getOption(handle(), StandardSocketOptions.SO_LINGER) == 0;
+        } catch (IOException broken) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean lingers() {
+        if (!writes.hasWritten() || reads.hasEnded()) {
+            return false;
+        }
+        try {
+            return (tcp && unsent() != 0) || ((NativeHandle) handle()).available() > 0;
+        } catch (ClosedChannelException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void beginLinger() {
+        try {
+            sockets().shutdownOutput(handle());
+        } catch (IOException reset) {
+            // The read that discards the input meets that too.
+        }
+    }
+
+    /** The end of the output counts as one byte. */
+    @Override
+    public boolean isUndelivered() {
+        return tcp && unsent() > 1;
+    }
+
+    @Override
+    public long unsent() {
+        try {
+            return sockets().unsent(handle()).orElse(-1);
+        } catch (IOException broken) {
+            return 0;
+        }
+    }
+
+    /** A connection holds nothing that another socket could take, so its close need not wait for the kernel. */
+    @Override
+    public void closeHandle(Reactor reactor, @Nullable Registration registration, boolean cut) {
+        if (registration == null) {
+            return;
+        }
+        try {
+            if (cut && tcp) {
+                sockets().setOption(registration.handle(), StandardSocketOptions.SO_LINGER, 0);
+            }
+        } catch (IOException resetAlready) {
+            // The peer has its reset.
+        }
+        reactor.deregister(registration);
+    }
+
+    @Override
+    protected String kind() {
+        return tcp ? "TCP stream" : "Unix stream";
+    }
+
+    @Override
+    public String toString() {
+        Object peer = name();
+        return peer == null ? kind() : kind() + " to " + peer;
+    }
+
+    @Override
+    protected void check(OwnedHandle handle) {
+        require(OwnedHandle.Type.STREAM_SOCKET, handle, "a STREAM_SOCKET");
+    }
+
+    @Override
+    protected void assigned(OwnedHandle handle) {
+        super.assigned(handle);
+        identify(handle);
+    }
+
+    @Override
+    protected boolean isDuplex() {
+        return true;
+    }
+
+    @Override
+    protected void discardFailed(IOException failure) {
+        if (isUndelivered()) {
+            closing().fail(failure);
+        }
+    }
+
+    /** Has the handle remember its peer, which the system forgets at a reset. */
+    void identify(OwnedHandle handle) {
+        NativeHandle socket = (NativeHandle) handle;
+        try {
+            SocketAddress peer = sockets().remoteAddress(socket);
+            peer = peer != null ? peer : socket.formerPeer();
+            if (peer instanceof UnixDomainSocketAddress unix
+                    && unix.getPath().toString().isEmpty()) {
+                socket.name(new UnnamedPeer(peer, sockets().localAddress(socket)));
+            } else if (peer != null) {
+                socket.name(peer);
+            }
+        } catch (IOException | ReactorException ofAnotherFamily) {
+            // It goes by its number.
+        }
+    }
+
+    private OwnedHandle handle() throws ClosedChannelException {
+        return outputRegistration().handle();
+    }
+
+    private Sockets sockets() {
+        return SocketCalls.sockets(this);
+    }
+}

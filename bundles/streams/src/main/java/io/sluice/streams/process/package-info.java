@@ -1,0 +1,5 @@
+/** Child processes: starting one, its streams, and its exit. */
+@NullMarked
+package io.sluice.streams.process;
+
+import org.jspecify.annotations.NullMarked;

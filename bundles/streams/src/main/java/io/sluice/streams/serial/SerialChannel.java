@@ -1,0 +1,168 @@
+package io.sluice.streams.serial;
+
+import io.sluice.api.Event;
+import io.sluice.api.OsError;
+import io.sluice.api.OwnedHandle;
+import io.sluice.internal.Arguments;
+import io.sluice.loop.EventLoop;
+import io.sluice.platform.SerialLines;
+import io.sluice.spi.NativeHandle;
+import io.sluice.spi.Platform;
+import io.sluice.streams.PortBusyException;
+import io.sluice.streams.PortDisconnectedException;
+import io.sluice.streams.SerialSettings;
+import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Deadlines;
+import io.sluice.streams.queue.Failures;
+import io.sluice.streams.queue.PoolOpen;
+import io.sluice.streams.transfer.HandleStreamChannel;
+import io.sluice.streams.transfer.ReadQueue;
+import io.sluice.streams.transfer.WriteQueue;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A serial port, which closes itself when its device goes away. Its own methods are safe from any thread. */
+public final class SerialChannel extends HandleStreamChannel {
+    /** The system's calls. */
+    public final SerialLines lines;
+
+    /** The name that the port was opened by. */
+    public final String port;
+
+    private volatile SerialSettings settings;
+    private @Nullable PortDisconnectedException disconnection;
+
+    /** Creates a closed port, or throws {@code reactor.invalid}. */
+    public SerialChannel(EventLoop loop, String port, SerialSettings settings) {
+        super(loop);
+        this.lines = Platform.facetOf(loop.handles(), SerialLines.class);
+        this.port = Arguments.present(port, "the name");
+        this.settings = Arguments.present(settings, "settings");
+        if (port.isBlank()) {
+            throw Arguments.invalid("the port's name is empty; use one such as /dev/ttyUSB0 or COM3");
+        }
+    }
+
+    /** Returns the steps that open the device. */
+    public PoolOpen.Steps<OwnedHandle, SerialChannel> opening() {
+        return new PoolOpen.HandleSteps<>(this, this::openDevice);
+    }
+
+    /** Returns the settings in force. */
+    public SerialSettings settings() {
+        return settings;
+    }
+
+    /** Changes the settings, or leaves the old ones. */
+    public void configure(SerialSettings next) throws IOException {
+        Arguments.present(next, "settings");
+        onHandle(handle -> apply(handle, next));
+    }
+
+    @Override
+    public long unsent() {
+        try {
+            return lines.unsent(outputRegistration().handle());
+        } catch (IOException gone) {
+            return 0;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return kind() + " " + port;
+    }
+
+    @Override
+    protected String kind() {
+        return "serial port";
+    }
+
+    @Override
+    protected void check(OwnedHandle handle) {
+        require(OwnedHandle.Type.DEVICE, handle, "a serial port");
+    }
+
+    @Override
+    protected void replaced() {
+        disconnection = null;
+    }
+
+    @Override
+    protected boolean isDuplex() {
+        return true;
+    }
+
+    @Override
+    protected void readEnded(ReadQueue queue, Event event) {
+        Throwable failure = failure(queue, event);
+        queue.received(event, Math.max(event.result(), 0), failure);
+    }
+
+    @Override
+    protected void writeEnded(WriteQueue queue, Event event) {
+        Throwable failure = failure(queue, event);
+        queue.sent(event.result(), failure);
+    }
+
+    /** A terminal that has hung up reads as ended. Drivers differ in the error that they give, and all are final. */
+    private @Nullable Throwable failure(CallQueue queue, Event event) {
+        Throwable failure = event.failure();
+        boolean gone = event.result() == Event.END_OF_STREAM
+                || (failure instanceof IOException && !wasStopped(event.osError()));
+        if (gone && (isLive() || (isClosing() && queue == writes))) {
+            disconnection = new PortDisconnectedException(port, failure);
+            if (isClosing()) {
+                closing().fail(disconnection);
+            }
+            closeItself();
+        }
+        if (disconnection != null && (gone || failure != null)) {
+            return disconnection;
+        }
+        return gone ? Failures.CANCELLED : failure;
+    }
+
+    /** Tells whether an error is only how Windows ends a write that was cancelled or timed out. */
+    private boolean wasStopped(@Nullable OsError error) {
+        return !writes.isIdle()
+                && (isLive() || isClosing())
+                && (writes.isStopping() || Deadlines.hasPassed(writes.current().deadline()))
+                && error != null
+                && error.name().equals("ERROR_OPERATION_ABORTED");
+    }
+
+    private OwnedHandle openDevice() throws IOException {
+        OwnedHandle handle;
+        try {
+            handle = lines.open(port);
+        } catch (SerialLines.Busy e) {
+            throw new PortBusyException(port);
+        }
+        try {
+            ((NativeHandle) handle).name(port);
+            apply(handle, settings);
+            return handle;
+        } catch (IOException | RuntimeException e) {
+            handle.close();
+            throw e;
+        }
+    }
+
+    private void apply(OwnedHandle handle, SerialSettings next) throws IOException {
+        try {
+            lines.configure(
+                    handle,
+                    new SerialLines.Mode(
+                            next.baud(),
+                            next.dataBits(),
+                            SerialLines.Parity.valueOf(next.parity().name()),
+                            next.stopBits() == 2,
+                            next.flowControl() == SerialSettings.FlowControl.RTS_CTS,
+                            next.flowControl() == SerialSettings.FlowControl.XON_XOFF));
+        } catch (IOException e) {
+            throw new IOException(port + " cannot be set to " + next + ": " + e.getMessage(), e);
+        }
+        settings = next;
+    }
+}

@@ -1,0 +1,39 @@
+package io.sluice.streams.transfer;
+
+import io.sluice.streams.IoCallback;
+import io.sluice.streams.queue.CallQueue;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a stream's output, after the writes before it. */
+final class Shutdown extends OutputCall {
+    private final IoCallback callback;
+
+    Shutdown(IoCallback callback) {
+        this.callback = callback;
+    }
+
+    void done() {
+        complete();
+    }
+
+    @Override
+    IoCallback callback() {
+        return callback;
+    }
+
+    @Override
+    protected void step(CallQueue queue) throws IOException {
+        ((StreamChannel) queue.channel).shutdown((WriteQueue) queue);
+    }
+
+    @Override
+    protected boolean isLimited() {
+        return false;
+    }
+
+    @Override
+    protected void report(CallQueue queue, @Nullable Throwable failure) {
+        callback.done(0, failure);
+    }
+}

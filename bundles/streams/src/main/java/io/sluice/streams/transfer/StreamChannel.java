@@ -1,0 +1,36 @@
+package io.sluice.streams.transfer;
+
+import io.sluice.loop.EventLoop;
+import io.sluice.streams.queue.CallQueue;
+import java.io.IOException;
+import java.util.function.Predicate;
+
+/** A channel with one read side and one write side. */
+public abstract class StreamChannel extends TransferChannel {
+    /** The read side. */
+    public final ReadQueue reads;
+
+    /** The write side. */
+    public final WriteQueue writes;
+
+    /** Creates a closed channel. */
+    @SuppressWarnings("this-escape") // The queues only store the reference.
+    protected StreamChannel(EventLoop loop) {
+        super(loop);
+        reads = new ReadQueue(this);
+        writes = new WriteQueue(this);
+    }
+
+    /** Begins the step that ends the output. It must call {@link WriteQueue#shutDown} once that has happened. */
+    protected abstract void shutdown(WriteQueue queue) throws IOException;
+
+    /** Tells whether a read would find bytes, or might. */
+    public final boolean mayHaveInput() throws IOException {
+        return reads.keptBytes() > 0 || available() != 0;
+    }
+
+    @Override
+    protected boolean anyQueue(Predicate<CallQueue> test) {
+        return test.test(reads) || test.test(writes);
+    }
+}

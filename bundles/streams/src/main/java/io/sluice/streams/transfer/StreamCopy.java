@@ -1,0 +1,265 @@
+package io.sluice.streams.transfer;
+
+import io.sluice.api.BufferPool;
+import io.sluice.api.ErrorCode;
+import io.sluice.api.IoBuffer;
+import io.sluice.api.ReactorException;
+import io.sluice.internal.Arguments;
+import io.sluice.loop.EventLoop;
+import io.sluice.loop.memory.BufferAllocator;
+import io.sluice.streams.IoCallback;
+import io.sluice.streams.IoObject;
+import io.sluice.streams.SinkException;
+import io.sluice.streams.TransferOptions;
+import io.sluice.streams.WriteStream;
+import io.sluice.streams.queue.CallFuture;
+import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Deadlines;
+import io.sluice.streams.queue.Failures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Implements {@code transferTo} as one call of the source's read side, whose steps are reads and calls on the sink.
+ *
+ * <pre>
+ * phase     the step                                 then
+ * READ      reads into a buffer of the allocator     WRITE; SHUTDOWN or the end, if the source has ended
+ * ROOM      waits until the sink is writable         READ; it comes first only while memory is short
+ * WRITE     writes that buffer to the sink           READ
+ * SHUTDOWN  ends the sink's output                   the end
+ * </pre>
+ */
+public final class StreamCopy extends ReadCall implements IoCallback {
+    // Not an enum: the phase changes for every message, and storing a reference costs a collector barrier.
+    private static final byte READ = 0;
+    private static final byte ROOM = 1;
+    private static final byte WRITE = 2;
+    private static final byte SHUTDOWN = 3;
+
+    private static final long NEVER_IDLE = -1;
+
+    private final ReadQueue source;
+    private final WriteStream sink;
+    private final @Nullable StreamChannel sinkChannel;
+    private final long endNanos;
+    private final long idleNanos;
+    private final boolean shutsDown;
+    private @Nullable IoCallback callback;
+    private @Nullable CallFuture<Long> future;
+    private @Nullable IoBuffer chunk;
+    private int chunkBytes;
+    private long copied;
+    private byte phase = READ;
+    private boolean sinkHasRoom;
+    private boolean sourceEnded;
+    private boolean sinkFailed;
+    private boolean sawGap;
+
+    /** Whether the copy has ended and left its last call to the sink. */
+    private boolean detached;
+
+    /** Creates a copy whose timeout runs from now. {@code sinkChannel} is null if the sink is not one of Sluice's. */
+    public StreamCopy(
+            ReadQueue source, WriteStream sink, @Nullable StreamChannel sinkChannel, TransferOptions options) {
+        this.source = source;
+        this.sink = Arguments.present(sink, "sink");
+        this.sinkChannel = sinkChannel;
+        this.endNanos = Deadlines.after(Arguments.present(options, "options").timeout());
+        this.idleNanos = options.idleTimeout().equals(IoObject.FOREVER)
+                ? NEVER_IDLE
+                : Arguments.nanos(options.idleTimeout(), "the idle timeout");
+        this.shutsDown = options.shutsDown();
+        reset(endNanos);
+    }
+
+    /** The callback form. Any thread. */
+    public void start(IoCallback done) {
+        callback = Arguments.present(done, "callback");
+        source.submit(this);
+    }
+
+    /** The future form. Any thread. */
+    public CallFuture<Long> start() {
+        CallFuture<Long> result = new CallFuture<>(source.channel.loop(), false);
+        future = result;
+        return result.submit(source, this);
+    }
+
+    @Override
+    public BufferPool target(ReadQueue queue) {
+        BufferAllocator allocator = queue.allocator();
+        if (chunkBytes >= allocator.copies.bufferBytes() && allocator.bulk.hasRoom()) {
+            return allocator.bulk;
+        }
+        return allocator.copies.hasRoom() ? allocator.copies : queue.leanestPool();
+    }
+
+    /** Takes the end of a call on the sink, on the sink's loop. */
+    @Override
+    public void done(long bytes, @Nullable Throwable failure) {
+        EventLoop home = source.channel.loop();
+        if (home.inLoop()) {
+            sinkCallEnded(bytes, failure);
+        } else if (!home.post(() -> sinkCallEnded(bytes, failure))) {
+            releaseChunk();
+        }
+    }
+
+    @Override
+    void received(ReadQueue queue, int bytes, IoBuffer buffer) {
+        chunk = buffer;
+        chunkBytes = bytes;
+    }
+
+    @Override
+    void take(ReadQueue queue, ByteBuffer bytes) {
+        IoBuffer buffer = target(queue).take();
+        received(queue, buffer.fillFrom(bytes), buffer);
+    }
+
+    @Override
+    void reachedEnd() {
+        sourceEnded = true;
+        if (!shutsDown) {
+            complete();
+        }
+    }
+
+    @Override
+    protected void step(CallQueue queue) throws IOException {
+        if (future != null && future.isAbandoned()) {
+            throw Failures.CANCELLED;
+        }
+        if (chunk != null) {
+            enter(WRITE);
+            sink.writeAll(chunk, Deadlines.left(stepDeadline()), this);
+        } else if (sourceEnded) {
+            enter(SHUTDOWN);
+            setDeadline(endNanos);
+            sink.shutdownOutput(this);
+        } else {
+            read();
+        }
+    }
+
+    @Override
+    protected void interrupt(CallQueue queue) {
+        if (phase == READ) {
+            super.interrupt(queue);
+        } else if (phase != ROOM && !source.channel.isLive()) {
+            // The source has been closed, and that must not cut the sink's write short.
+            detached = true;
+            copied += chunk == null ? 0 : IoBuffers.total(chunk, false);
+            queue.stepEndedSoon(null);
+        } else if (sinkChannel != null) {
+            sinkChannel.writes.cancelFor(this);
+        } else {
+            sink.cancelWrite();
+        }
+    }
+
+    @Override
+    protected @Nullable Throwable overdue(CallQueue queue) {
+        if (Deadlines.hasPassed(endNanos)) {
+            return new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
+        }
+        return hadNoBackend()
+                ? null
+                : new ReactorException(ErrorCode.TIMEOUT, source.channel + " has been silent for the idle timeout");
+    }
+
+    @Override
+    protected void report(CallQueue queue, @Nullable Throwable failure) {
+        if (!detached && chunk != null) {
+            if (!chunk.isLent()) {
+                queue.keepFor(this).prepend(chunk.readable());
+            }
+            releaseChunk();
+        }
+        if (future == null) {
+            Objects.requireNonNull(callback).done(copied, failure);
+            return;
+        }
+        if (!future.decide()) {
+            source.keepEnd(this, sourceEnded, sinkFailed ? null : failure);
+        }
+        future.finish(copied, failure, copied);
+    }
+
+    private void read() throws IOException {
+        if (copied == 0 && sinkChannel != null && sinkChannel.needsAlignment()) {
+            throw Arguments.invalid("a direct file takes only whole blocks, and transferTo writes whatever has arrived;"
+                    + " open the file without DIRECT, or use readFully and writeAll");
+        }
+        if (copied > 0 && Deadlines.hasPassed(endNanos)) {
+            throw new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
+        }
+        if (!sinkHasRoom && sinkChannel != null && !source.allocator().copies.hasRoom()) {
+            enter(ROOM);
+            sinkChannel.writes.awaitWritable(stepDeadline(), this);
+        } else {
+            phase = READ;
+            setDeadline(stepDeadline());
+            source.step(this);
+        }
+    }
+
+    /** Begins a phase whose deadline the sink keeps. */
+    private void enter(byte next) {
+        phase = next;
+        setDeadline(Deadlines.NONE);
+    }
+
+    private long stepDeadline() {
+        if (idleNanos == NEVER_IDLE) {
+            return endNanos;
+        }
+        return Deadlines.earlier(endNanos, System.nanoTime() + idleNanos);
+    }
+
+    private void sinkCallEnded(long bytes, @Nullable Throwable failure) {
+        if (detached) {
+            releaseChunk();
+            return;
+        }
+        copied += bytes;
+        sinkHasRoom = phase == ROOM && failure == null;
+        if (failure == null) {
+            releaseChunk();
+            if (phase == SHUTDOWN) {
+                complete();
+            }
+        } else if (!isEnding() || !Failures.isInterruption(failure)) {
+            failAtSink(bytes, failure);
+        }
+        source.stepEnded(null);
+    }
+
+    private void failAtSink(long bytes, Throwable failure) {
+        boolean idle = Failures.is(ErrorCode.TIMEOUT, failure)
+                && idleNanos != NEVER_IDLE
+                && !Deadlines.hasPassed(endNanos)
+                && sink.isOpen();
+        if (!idle || (bytes == 0 && !hadNoBackend())) {
+            sinkFailed = true;
+            fail(idle || failure instanceof IOException ? new SinkException(sink, failure) : failure);
+        }
+    }
+
+    /** Tells whether the loop has no backend, or had none when this was last asked, which is nobody's silence. */
+    private boolean hadNoBackend() {
+        boolean before = sawGap;
+        sawGap = source.reactor().status().backend().isEmpty();
+        return before || sawGap;
+    }
+
+    private void releaseChunk() {
+        if (chunk != null) {
+            IoBuffers.release(chunk);
+            chunk = null;
+        }
+    }
+}

@@ -1,5 +1,6 @@
 package io.sluice.streams.net;
 
+import io.sluice.api.Event;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactor;
 import io.sluice.api.ReactorException;
@@ -8,8 +9,11 @@ import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.spi.NativeHandle;
 import io.sluice.streams.transfer.HandleStreamChannel;
+import io.sluice.streams.transfer.ReadQueue;
+import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
@@ -32,6 +36,9 @@ public final class Connection extends HandleStreamChannel {
     }
 
     private final boolean tcp;
+
+    /** The system reports a reset once. After a write has had that report, a read meets what looks like a clean end. */
+    private @Nullable SocketException resetMetByWrite;
 
     /** Creates a closed TCP or Unix socket. */
     public Connection(EventLoop loop, boolean tcp) {
@@ -138,6 +145,29 @@ public final class Connection extends HandleStreamChannel {
     protected void assigned(OwnedHandle handle) {
         super.assigned(handle);
         identify(handle);
+    }
+
+    @Override
+    protected void replaced() {
+        resetMetByWrite = null;
+    }
+
+    @Override
+    protected void readEnded(ReadQueue queue, Event event) {
+        if (resetMetByWrite != null && event.result() == Event.END_OF_STREAM) {
+            queue.received(event, 0, resetMetByWrite);
+        } else {
+            super.readEnded(queue, event);
+        }
+    }
+
+    /** A broken pipe is no SocketException: that peer had ended its output in good order. */
+    @Override
+    protected void writeEnded(WriteQueue queue, Event event) {
+        if (event.failure() instanceof SocketException reset) {
+            resetMetByWrite = reset;
+        }
+        super.writeEnded(queue, event);
     }
 
     @Override

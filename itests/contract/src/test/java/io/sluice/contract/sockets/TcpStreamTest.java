@@ -83,6 +83,21 @@ class TcpStreamTest extends StreamContract {
     }
 
     @Test
+    @Tag("linux") // It reports a reset to one call only.
+    void aResetThatAWriteMetIsNoCleanEndForAReader() throws IOException {
+        Loops.Pair<TcpStream> tcp = loops.tcp();
+        join(tcp.far().writeAll(bytes("last words")));
+        tcp.far().setOption(StandardSocketOptions.SO_LINGER, 0);
+        tcp.far().close();
+        until(() -> !tcp.near().isConnected(), () -> "the reset has not arrived");
+
+        assertThat(failureOf(tcp.near().writeAll(bytes("late")))).isInstanceOf(SocketException.class);
+
+        assertThat(Endings.read(tcp.near(), 10)).isEqualTo("last words");
+        assertThat(failureOf(tcp.near().readSome(ByteBuffer.allocate(1)))).isInstanceOf(SocketException.class);
+    }
+
+    @Test
     void aTakenAddressAndARefusedConnectGiveTheJdksExceptions() throws IOException {
         TcpListener listener = TcpListener.open(loops.loop(), Loops.anyPort());
         InetSocketAddress address = listener.localAddress();

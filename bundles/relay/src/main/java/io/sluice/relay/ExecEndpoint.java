@@ -1,7 +1,6 @@
 package io.sluice.relay;
 
 import io.sluice.config.Config;
-import io.sluice.loop.EventLoop;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;
 import java.io.File;
@@ -43,8 +42,7 @@ record ExecEndpoint(String program, List<String> arguments, Duration grace) impl
 
     @Override
     public void open(Session session) {
-        EventLoop loop = session.loop();
-        Opening.start(loop, ChildProcess.class, () -> ChildProcess.start(loop, command()), (child, failure) -> {
+        ChildProcess.startAsync(session.loop(), command(), Session.CONNECT_TIMEOUT, (child, failure) -> {
             if (child == null) {
                 session.fail(failure);
             } else {

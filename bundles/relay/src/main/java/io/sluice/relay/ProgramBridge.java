@@ -1,52 +1,47 @@
 package io.sluice.relay;
 
+import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 import io.sluice.streams.ChildProcess;
-import io.sluice.streams.IoObject;
+import io.sluice.streams.SinkException;
+import io.sluice.streams.TransferOptions;
 import java.io.Closeable;
-import java.time.Duration;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a client to a child process. A client that has left looks just like one that has ended its output and waits, so
  * silence is no reason to end the child. The next reply tells the two apart, or else the system's keep-alive.
  */
-final class ProgramBridge extends Bridge implements Closeable {
+final class ProgramBridge implements Closeable {
+    private static final int DISCARD_BYTES = 16 << 10;
+
+    private final Session session;
     private final ChildProcess child;
     private final ExecEndpoint endpoint;
+    private final Direction requests;
+    private final Direction replies;
+    private boolean requestsEnded;
+    private boolean repliesEnded;
     private boolean discarding;
 
     ProgramBridge(Session session, ChildProcess child, ExecEndpoint endpoint) {
-        super(session, child.stdout(), child.stdin());
+        this.session = session;
         this.child = child;
         this.endpoint = endpoint;
+        TransferOptions options = TransferOptions.DEFAULT.withShutdown();
+        requests = new Direction(session, session.client(), child.stdin(), options, this::requestsStopped);
+        replies = new Direction(
+                session,
+                child.stdout(),
+                session.client(),
+                options.withIdleTimeout(endpoint.grace()),
+                this::repliesStopped);
     }
 
-    @Override
-    void requestsStopped(@Nullable Throwable failure) {
-        if (failure == null) {
-            endRequests();
-        } else if (failure instanceof ReactorException) {
-            session.drop(failure);
-        } else {
-            discard();
-        }
-    }
-
-    @Override
-    Duration patience() {
-        return endpoint.grace();
-    }
-
-    @Override
-    void repliesStopped(@Nullable Throwable failure) {
-        if (failure == null) {
-            endReplies();
-        } else if (isTimeout(failure)) {
-            silent();
-        } else {
-            session.drop(failure);
-        }
+    void start() {
+        requests.start();
+        replies.start();
     }
 
     /** Closes the pipes. A program that has closed its output may still be at work on its input, so it gets its time. */
@@ -62,57 +57,59 @@ final class ProgramBridge extends Bridge implements Closeable {
         });
     }
 
-    /**
-     * Drops the input that the program has left unread, since closing a socket with unread bytes resets it, and loses the
-     * output that is still on its way. A failed write leaves its bytes for the next read: if there are none, it was the
-     * client that failed.
-     */
-    private void discard() {
-        session.guarded(() -> session.client().readSome(Session.BUFFERS, IoObject.FOREVER, (unread, failure) -> {
-            if (unread != null) {
-                unread.release();
-                discarding = true;
-                boundDiscarding();
-                discard();
-            } else if (failure == null && discarding) {
-                endRequests();
-            } else if (!session.retries(failure, this::discard)) {
-                session.reset();
-            }
-        }));
-    }
-
-    private void boundDiscarding() {
-        if (discarding && repliesEnded) {
-            // Closing resets only a client that is still sending.
-            session.endWithin(endpoint.grace(), session::close);
-        }
-    }
-
-    private void endRequests() {
-        requestsEnded = true;
-        child.stdin().close();
-        if (repliesEnded) {
-            session.close();
-        }
-    }
-
-    private void endReplies() {
-        repliesEnded = true;
-        if (requestsEnded) {
-            session.close();
-        } else {
-            session.guarded(() -> session.client().shutdownOutput((none, ignored) -> {}));
-            boundDiscarding();
-        }
-    }
-
-    /** Nothing reads from a client that has ended its output, or while the program's input is full. */
-    private void silent() {
-        if (Session.isConnected(session.client())) {
-            readReply();
+    private void requestsStopped(@Nullable Throwable failure) {
+        if (failure == null) {
+            requestsEnded = true;
+            closeIfDone();
+        } else if (failure instanceof SinkException) {
+            discarding = true;
+            closeIfDone();
+            discard(ByteBuffer.allocate(DISCARD_BYTES));
+        } else if (failure instanceof ReactorException) {
+            session.drop(failure);
         } else {
             session.reset();
+        }
+    }
+
+    private void repliesStopped(@Nullable Throwable failure) {
+        if (failure == null) {
+            repliesEnded = true;
+            closeIfDone();
+        } else if (failure instanceof SinkException) {
+            repliesEnded = true;
+            // What the client sent before it left has yet to reach the program.
+            session.resetSoon();
+            closeIfDone();
+        } else if (!Direction.is(ErrorCode.TIMEOUT, failure)) {
+            session.drop(failure);
+        } else if (session.client().isConnected()) {
+            replies.start();
+        } else {
+            // No read meets the reset of a client that has ended its output, or while the program's input is full.
+            session.reset();
+        }
+    }
+
+    /** Drops the input that the program has left unread, since the client may not read before it has sent everything. */
+    private void discard(ByteBuffer scrap) {
+        session.guarded(() -> {
+            var unused = session.client().readSome(scrap.clear()).whenComplete((bytes, failure) -> {
+                if (failure == null && bytes >= 0) {
+                    discard(scrap);
+                } else if (!session.retries(failure, () -> discard(scrap))) {
+                    requestsStopped(failure);
+                }
+            });
+        });
+    }
+
+    private void closeIfDone() {
+        if (repliesEnded && requestsEnded) {
+            session.close();
+        } else if (repliesEnded && discarding) {
+            // Closing resets only a client that is still sending.
+            session.endWithin(endpoint.grace(), session::close);
         }
     }
 }

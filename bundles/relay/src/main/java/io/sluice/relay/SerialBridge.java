@@ -1,10 +1,10 @@
 package io.sluice.relay;
 
 import io.sluice.api.ErrorCode;
-import io.sluice.api.ReactorException;
-import io.sluice.streams.IoObject;
 import io.sluice.streams.PortDisconnectedException;
 import io.sluice.streams.SerialPort;
+import io.sluice.streams.SinkException;
+import io.sluice.streams.TransferOptions;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -13,52 +13,54 @@ import org.jspecify.annotations.Nullable;
  * Joins a client to a serial port. A port cannot be told that the client's output has ended, and never ends its own. So
  * once the client has ended, replies are passed on until the line falls quiet, and then the port is freed.
  */
-final class SerialBridge extends Bridge {
+final class SerialBridge {
     private static final Duration QUIET = Duration.ofSeconds(1);
 
+    private final Session session;
     private final SerialPort port;
+    private final Direction replies;
+    private boolean oneEnded;
     private int lastUnsent;
 
     SerialBridge(Session session, SerialPort port) {
-        super(session, port, port);
+        this.session = session;
         this.port = port;
+        replies = new Direction(session, port, session.client(), TransferOptions.DEFAULT, this::repliesStopped);
     }
 
-    @Override
-    void requestsStopped(@Nullable Throwable failure) {
-        requestsEnded = true;
-        report(failure);
-        if (repliesEnded) {
+    void start() {
+        new Direction(session, session.client(), port, TransferOptions.DEFAULT, this::requestsStopped).start();
+        replies.start();
+    }
+
+    private void requestsStopped(@Nullable Throwable failure) {
+        report(failure instanceof SinkException ? failure.getCause() : null);
+        if (oneEnded) {
             session.close();
         } else {
-            port.cancelRead();
+            oneEnded = true;
             lastUnsent = unsent();
+            replies.limitSilence(QUIET);
         }
     }
 
-    @Override
-    Duration patience() {
-        return requestsEnded ? QUIET : IoObject.FOREVER;
-    }
-
-    @Override
-    void repliesStopped(@Nullable Throwable failure) {
-        if (goesOn(failure)) {
-            readReply();
+    private void repliesStopped(@Nullable Throwable failure) {
+        if (Direction.is(ErrorCode.TIMEOUT, failure) && isStillSending()) {
+            replies.start();
+        } else if (failure instanceof SinkException && !oneEnded) {
+            // What the client sent before it left has yet to reach the port.
+            oneEnded = true;
+            session.resetSoon();
         } else {
             report(failure);
             session.close();
         }
     }
 
-    /** A read is cancelled to give it its timeout, and a line is not quiet while the driver is still sending. */
-    private boolean goesOn(@Nullable Throwable failure) {
-        if (!(failure instanceof ReactorException refusal) || !port.isOpen()) {
-            return false;
-        }
+    private boolean isStillSending() {
         int before = lastUnsent;
         lastUnsent = unsent();
-        return refusal.code() == ErrorCode.CANCELLED || (refusal.code() == ErrorCode.TIMEOUT && lastUnsent < before);
+        return lastUnsent < before;
     }
 
     private int unsent() {

@@ -57,12 +57,12 @@ record SerialEndpoint(String name, SerialSettings settings) implements Target {
 
     private void attempt(Session session, int left) {
         EventLoop loop = session.loop();
-        Opening.start(loop, SerialPort.class, () -> SerialPort.open(loop, name, settings), (port, failure) -> {
+        SerialPort.openAsync(loop, name, settings, Session.CONNECT_TIMEOUT, (port, failure) -> {
             if (port != null) {
                 session.own(port);
                 new SerialBridge(session, port).start();
             } else if (failure instanceof PortBusyException && left > 1) {
-                Retry.afterPause(loop, () -> attempt(session, left - 1), session::close);
+                Retry.afterPause(loop, () -> session.guarded(() -> attempt(session, left - 1)), session::close);
             } else {
                 session.fail(failure);
             }

@@ -1,10 +1,10 @@
 package io.sluice.relay;
 
-import io.sluice.api.BufferPool;
 import io.sluice.api.ReactorException;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.Timer;
 import io.sluice.loop.Waker;
+import io.sluice.streams.IoObject;
 import io.sluice.streams.SocketStream;
 import io.sluice.streams.TcpStream;
 import java.io.Closeable;
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     /** How long a target may take to answer. */
     static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
-
-    /** For the reads that are not a {@code transferTo}. A session holds two at most, which bounds the pool. */
-    static final BufferPool BUFFERS = BufferPool.create(64 << 10, 1 << 20);
 
     /** How long one direction may go on after the other has failed. */
     private static final Duration LINGER = Duration.ofSeconds(30);
@@ -66,7 +63,7 @@ final class Session {
             fail(failure);
         } else {
             own(server);
-            Direction.join(this, server);
+            SocketBridge.join(this, server);
         }
     }
 
@@ -136,7 +133,7 @@ final class Session {
         });
     }
 
-    /** Closes so that each TCP peer sees a reset. What the system has yet to send to it is dropped. */
+    /** Closes so that each TCP peer sees a reset. What has yet to be sent to either side is dropped. */
     void reset() {
         resetOnClose(client);
         resetOnClose(farSide);
@@ -166,25 +163,18 @@ final class Session {
         }
     }
 
-    /** Tells whether a socket has a peer still. One that has been reset does not, nor one that both ends have shut. */
-    static boolean isConnected(SocketStream side) {
-        try {
-            var unused = side.remoteAddress();
-            return true;
-        } catch (IOException gone) {
-            return false;
-        }
-    }
-
     private static boolean isDelivering(@Nullable Closeable side) {
         try {
-            return side instanceof TcpStream tcp && tcp.unsent().orElse(0) > 0 && isConnected(tcp);
+            return side instanceof TcpStream tcp && tcp.unsent().orElse(0) > 0 && tcp.isConnected();
         } catch (IOException closed) {
             return false;
         }
     }
 
     private static void resetOnClose(@Nullable Closeable side) {
+        if (side instanceof IoObject stream) {
+            stream.cancel();
+        }
         try {
             if (side instanceof TcpStream tcp) {
                 tcp.setOption(StandardSocketOptions.SO_LINGER, 0);

@@ -45,7 +45,7 @@ interface Target {
     record Echo() implements Target {
         @Override
         public void open(Session session) {
-            Direction.echo(session);
+            SocketBridge.join(session, session.client());
         }
 
         @Override

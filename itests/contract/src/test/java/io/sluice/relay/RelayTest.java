@@ -127,8 +127,9 @@ class RelayTest {
         client.getOutputStream().write(new byte[2]);
         join(target.readSome(ByteBuffer.allocate(1)));
 
-        CompletableFuture<?> replied =
-                target.writeAll(ByteBuffer.allocate(500_000)).thenRun(target::close);
+        // The stream's own close would first discard the unread byte.
+        CompletableFuture<?> replied = target.writeAll(ByteBuffer.allocate(500_000))
+                .thenRun(() -> target.release().close());
         join(loops.loop().sleep(Duration.ofMillis(200)));
 
         assertThat(client.getInputStream().readNBytes(500_000).length).isEqualTo(500_000);

@@ -72,7 +72,7 @@ final class Backlog {
                 // No call is in progress whose end would give it its turn.
                 queue.channel.loop().post(flush);
             }
-        } else if (!queue.channel.loop().post(entry)) {
+        } else if (!queue.channel.post(entry)) {
             load.remove(entry.charge);
             call.unreserve();
             throw Failures.loopClosed();

@@ -112,7 +112,7 @@ public class CallQueue extends Completion implements Runnable {
         if (channel.loop().inLoop()) {
             cancelAll(true);
         } else {
-            channel.loop().post(new CancelAll(this));
+            channel.loop().post(new CancelAll(this, channel.callsPosted()));
         }
     }
 
@@ -501,8 +501,8 @@ public class CallQueue extends Completion implements Runnable {
         return waiting;
     }
 
-    /** A record, so that repeats of it merge while the loop's queue is full. */
-    private record CancelAll(CallQueue queue) implements Runnable {
+    /** A record, so that repeats of it with no call between them merge while the loop's queue is full. */
+    private record CancelAll(CallQueue queue, int callsPosted) implements Runnable {
         @Override
         public void run() {
             queue.cancelAll(false);

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,9 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         void apply(OwnedHandle handle) throws IOException;
     }
 
+    private static final AtomicIntegerFieldUpdater<IoChannel> CALLS_POSTED =
+            AtomicIntegerFieldUpdater.newUpdater(IoChannel.class, "callsPosted");
+
     private static final byte CLOSED = 0;
     private static final byte OPEN = 1;
     private static final byte CLOSING = 2;
@@ -55,6 +59,9 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
 
     /** Stays after the close, since its handle knows the peer or path. */
     private volatile @Nullable Registration registration;
+
+    /** Counts the calls that have been sent through the loop's queue. */
+    private volatile int callsPosted;
 
     private @Nullable Closing closing;
     private byte state = CLOSED;
@@ -93,7 +100,7 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         if (loop().inLoop()) {
             cancelAll(true);
         } else {
-            loop().post(new Cancel(this));
+            loop().post(new Cancel(this, callsPosted));
         }
     }
 
@@ -332,6 +339,17 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         }
     }
 
+    /** Sends a call through the loop's queue, and returns false if the loop has ended. Any thread. */
+    final boolean post(QueuedCall call) {
+        boolean posted = loop().post(call);
+        CALLS_POSTED.incrementAndGet(this);
+        return posted;
+    }
+
+    final int callsPosted() {
+        return callsPosted;
+    }
+
     final boolean isTransport() {
         return transport;
     }
@@ -512,8 +530,8 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         }
     }
 
-    /** A record, so that repeats of it merge while the loop's queue is full. */
-    private record Cancel(IoChannel channel) implements Runnable {
+    /** A record, so that repeats of it with no call between them merge while the loop's queue is full. */
+    private record Cancel(IoChannel channel, int callsPosted) implements Runnable {
         @Override
         public void run() {
             channel.cancelAll(false);

@@ -204,8 +204,8 @@ public class PositionalChannel extends TransferChannel {
 
         @Override
         protected void noteOutcome(Call call, @Nullable Throwable failure) {
-            // An I/O failure says more than a cancel.
-            if (failure != null && (writeFailure == null || !Failures.isInterruption(failure))) {
+            // An I/O failure says more than a cancel, which counts only once a close waits for the write.
+            if (failure != null && (!Failures.isInterruption(failure) || (writeFailure == null && isClosing()))) {
                 writeFailure = failure;
             }
         }

@@ -67,6 +67,9 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
     private byte state = CLOSED;
     private boolean transport;
 
+    /** Whether it has closed itself, so that the user's close has yet to tell how the last write ended. */
+    private boolean outcomeUntold;
+
     /** Creates a closed channel. */
     protected IoChannel(EventLoop loop) {
         super(loop);
@@ -282,6 +285,10 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         }
         Closing ended = closing;
         if (state == CLOSED && !anyQueue(queue -> !queue.isFree()) && (ended == null || ended.isQuiet())) {
+            if (outcomeUntold && ended != null) {
+                outcomeUntold = false;
+                anyQueue(this::isCutShort);
+            }
             delist();
             closing = null;
             if (ended != null) {
@@ -294,11 +301,13 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
     protected final void markOpen() {
         state = OPEN;
         open = true;
+        outcomeUntold = false;
     }
 
     /** Closes the handle because nothing more can come of it. The calls are not cancelled: each meets the close itself. */
     protected final void closeItself() {
         if (state != CLOSED) {
+            outcomeUntold = true;
             endClose(false, null);
         }
     }

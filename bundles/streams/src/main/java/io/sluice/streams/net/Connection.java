@@ -35,6 +35,9 @@ public final class Connection extends HandleStreamChannel {
         }
     }
 
+    /** A peer that sends this much after the last write is not waiting for it, and must learn of the close. */
+    private static final long FLOOD_BYTES = 1 << 20;
+
     private final boolean tcp;
 
     /** The system reports a reset once. After a write has had that report, a read meets what looks like a clean end. */
@@ -79,7 +82,9 @@ public final class Connection extends HandleStreamChannel {
             return false;
         }
         try {
-            return (tcp && unsent() != 0) || ((NativeHandle) handle()).available() > 0;
+            long unsent = tcp ? unsent() : 0;
+            boolean inDoubt = unsent < 0 || (unsent == 0 && ((NativeHandle) handle()).available() > 0);
+            return unsent > 0 || (inDoubt && closing().discardedBytes() < FLOOD_BYTES);
         } catch (ClosedChannelException e) {
             return false;
         }
@@ -173,6 +178,17 @@ public final class Connection extends HandleStreamChannel {
     @Override
     protected boolean isDuplex() {
         return true;
+    }
+
+    @Override
+    protected void discarded(long bytes) {
+        if (isClosing()) {
+            closing().discarded(bytes);
+            if (unsent() < 0) {
+                // That the peer is alive is all that this system tells.
+                progressed();
+            }
+        }
     }
 
     @Override

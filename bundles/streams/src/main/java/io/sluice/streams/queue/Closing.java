@@ -35,6 +35,7 @@ public final class Closing extends Alarm {
     private long progressedAtNanos;
     private long lookNanos;
     private long unsent;
+    private long discardedBytes;
     private int holds;
     private boolean lingering;
     private boolean callersReleased;
@@ -57,6 +58,16 @@ public final class Closing extends Alarm {
             discards = new CallQueue(channel);
         }
         return discards;
+    }
+
+    /** Counts input that was dropped. */
+    public void discarded(long bytes) {
+        discardedBytes += lingering ? bytes : 0;
+    }
+
+    /** Returns how much input has been dropped since the last write ended. */
+    public long discardedBytes() {
+        return discardedBytes;
     }
 
     /** Keeps the close from ending before {@code other} has, and takes its failure if that {@code counts}. */

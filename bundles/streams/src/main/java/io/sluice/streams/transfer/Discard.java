@@ -29,10 +29,7 @@ final class Discard extends Call {
     protected void completed(CallQueue queue, Event event) {
         if (event.result() > 0) {
             event.buffer().release();
-            if (stream.unsent() < 0) {
-                // That the peer is alive is all that can be known.
-                stream.progressed();
-            }
+            stream.discarded(event.result());
         } else if (event.result() == Event.END_OF_STREAM) {
             complete();
         }

@@ -96,6 +96,9 @@ public class HandleStreamChannel extends StreamChannel {
         return false;
     }
 
+    /** Called when a close has dropped input. */
+    protected void discarded(long bytes) {}
+
     /** Called when the input that a close discards has failed. */
     protected void discardFailed(IOException failure) {}
 }

@@ -59,7 +59,7 @@ class EventLoopGroupTest {
         assertThat(others).isNotDone();
         assertThat(tcp.far().inputStream().read()).isEqualTo(-1);
         assertRefused(ErrorCode.CANCELLED, scope::next);
-        assertRefused(ErrorCode.CANCELLED, () -> loop.execute(() -> {}));
+        Endings.assertRejected(ErrorCode.CANCELLED, loop);
     }
 
     @Test

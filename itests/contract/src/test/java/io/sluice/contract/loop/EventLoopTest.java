@@ -30,6 +30,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -88,7 +89,7 @@ class EventLoopTest {
     }
 
     @Test
-    void aFullQueueRefusesTasksButNotACancelOrAClose() throws IOException {
+    void aFullQueueRefusesTasksButNotAStreamsCalls() throws IOException {
         EventLoop loop = loops.loop();
         Loops.Pair<TcpStream> tcp = loops.tcp();
         CompletableFuture<Void> gate = Loops.stall(loop);
@@ -99,12 +100,13 @@ class EventLoopTest {
             accepted++;
         }
 
-        assertEndsWith(ErrorCode.LIMIT, tcp.far().writeSome(bytes("x")));
-        tcp.near().cancel();
+        IoFuture<Integer> write = tcp.near().writeSome(bytes("x"));
+        tcp.near().cancelRead();
         CompletableFuture<Void> closed = tcp.near().closeAsync();
         gate.complete(null);
 
         assertEndsWith(ErrorCode.CANCELLED, read);
+        assertThat(join(write)).isOne();
         join(closed);
         assertThat(ran).hasValue(accepted).hasValue(1023);
     }
@@ -224,7 +226,7 @@ class EventLoopTest {
         assertThat(woken).hasValue(2);
         assertEndsWith(ErrorCode.CANCELLED, sleep);
         assertThat(failureOf(read)).isInstanceOfAny(ReactorException.class, ClosedChannelException.class);
-        assertRefused(ErrorCode.CANCELLED, () -> loop.execute(() -> {}));
+        Endings.assertRejected(ErrorCode.CANCELLED, loop);
     }
 
     @Test
@@ -289,8 +291,8 @@ class EventLoopTest {
         try {
             loop.execute(task);
             return true;
-        } catch (ReactorException e) {
-            Endings.assertCode(ErrorCode.LIMIT, e);
+        } catch (RejectedExecutionException e) {
+            Endings.assertCode(ErrorCode.LIMIT, e.getCause());
             return false;
         }
     }

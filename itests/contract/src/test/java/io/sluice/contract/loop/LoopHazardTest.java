@@ -182,8 +182,10 @@ class LoopHazardTest {
     void aCallWhoseBufferIsQuarantinedFailsWithTheCause() throws IOException {
         ReactorException cause = new ReactorException(ErrorCode.UNAVAILABLE, "never given back");
         EventLoop loop = loopOn(BackendUnderTest.open(8), (method, arguments) -> {
-            if (method.matches("read|write") && arguments[1] instanceof DirectBuffer buffer) {
-                buffer.lend();
+            if (method.matches("read|write")) {
+                if (arguments[1] instanceof DirectBuffer buffer) {
+                    buffer.lend();
+                }
                 throw cause;
             }
         });

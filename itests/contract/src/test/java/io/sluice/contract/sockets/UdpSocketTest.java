@@ -124,8 +124,9 @@ class UdpSocketTest {
         ByteBuffer buffer = ByteBuffer.allocate(1);
         assertThatThrownBy(() -> receiver.blocking(SOON).receive(buffer)).isInstanceOf(SocketTimeoutException.class);
         IoFuture<Datagram> cancelled = receiver.receive(buffer);
-        assertEndsWith(ErrorCode.INVALID, receiver.receive(buffer));
+        IoFuture<Datagram> waiting = receiver.receive(buffer);
         receiver.cancelRead();
+        assertEndsWith(ErrorCode.CANCELLED, waiting);
         assertEndsWith(ErrorCode.CANCELLED, cancelled);
 
         IoFuture<Datagram> closed = receiver.receive(buffer);

@@ -169,12 +169,15 @@ public abstract class StreamContract {
     }
 
     @Test
-    void aSecondReadIsRefusedAndTheFirstGoesOn() {
+    void aSecondReadTakesItsTurn() {
         IoFuture<Integer> first = source.readSome(ByteBuffer.allocate(1));
+        ByteBuffer later = ByteBuffer.allocate(1);
+        IoFuture<Integer> second = source.readSome(later);
 
-        assertEndsWith(ErrorCode.INVALID, source.readSome(ByteBuffer.allocate(1)));
-        join(sink.writeAll(bytes("x")));
-        assertThat(join(first)).isOne();
+        join(sink.writeAll(bytes("xy")));
+
+        assertThat(List.of(join(first), join(second))).containsOnly(1);
+        assertThat(text(later)).isEqualTo("y");
     }
 
     @Test

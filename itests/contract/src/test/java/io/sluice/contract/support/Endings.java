@@ -12,6 +12,8 @@ import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
 /** Assertions on how calls end, and the text that tests send. */
 public final class Endings {
@@ -30,6 +32,13 @@ public final class Endings {
 
     public static void assertRefused(ErrorCode code, org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
         assertCode(code, catchThrowable(call));
+    }
+
+    /** Asserts that an executor refuses as its interface says, with the code as the cause. */
+    public static void assertRejected(ErrorCode code, Executor executor) {
+        Throwable refusal = catchThrowable(() -> executor.execute(() -> {}));
+        assertThat(refusal).isInstanceOf(RejectedExecutionException.class);
+        assertCode(code, refusal.getCause());
     }
 
     public static void assertCode(ErrorCode code, Throwable failure) {

@@ -65,11 +65,12 @@ class TlsEndingTest {
     }
 
     @Test
-    void aCloseThatCancelsAWriteDoesNotPassForTheEnd() throws IOException {
+    void aCloseAfterACancelledWriteDoesNotPassForTheEnd() throws IOException {
         Pair<TlsStream> tls = Tls.over(loops.tcp(), LATEST);
         var unused = tls.far().writeAll(ByteBuffer.allocate(32 << 20));
         Loops.settle(loops.loop());
 
+        tls.far().cancel();
         join(tls.far().closeAsync());
 
         assertThatThrownBy(tls.near().inputStream()::readAllBytes).isInstanceOf(IOException.class);
@@ -189,7 +190,7 @@ class TlsEndingTest {
         assertThat(closing).isCompleted();
         Endings.assertEndsWith(ErrorCode.CANCELLED, read);
         Endings.assertEndsWith(ErrorCode.CANCELLED, handshake);
-        assertThatThrownBy(open.far().inputStream()::read).isInstanceOf(IOException.class);
+        assertThat(open.far().inputStream().read()).isEqualTo(-1);
     }
 
     @Test

@@ -11,8 +11,10 @@ import io.sluice.internal.Log;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -106,7 +108,8 @@ class SharedPoolTest {
                         balance.incrementAndGet();
                         accepted++;
                     }
-                } catch (ReactorException refusal) {
+                } catch (ReactorException | RejectedExecutionException thrown) {
+                    ReactorException refusal = (ReactorException) Objects.requireNonNullElse(thrown.getCause(), thrown);
                     if (refusal.code() != ErrorCode.LIMIT) {
                         return;
                     }

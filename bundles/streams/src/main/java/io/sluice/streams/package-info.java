@@ -20,7 +20,7 @@
  * </ul>
  */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.streams;
 

@@ -5,6 +5,9 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactor;
 import io.sluice.api.Reactors;
 import io.sluice.api.Registration;
+import io.sluice.streams.PositionalFile;
+import io.sluice.streams.StreamFile;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Parameter;
 import java.nio.ByteBuffer;
@@ -113,6 +116,11 @@ record Abuse(String name, Demand demand, Function<Samples, Object> value) {
     static void close(Object resource) {
         try {
             ((AutoCloseable) resource).close();
+        } catch (UncheckedIOException e) {
+            // A file's close reports a write that has failed.
+            if (!(resource instanceof StreamFile || resource instanceof PositionalFile)) {
+                throw e;
+            }
         } catch (Exception e) {
             throw new AssertionError("closing " + resource + " failed", e);
         }

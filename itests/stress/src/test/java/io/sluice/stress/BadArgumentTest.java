@@ -11,6 +11,7 @@ import io.sluice.api.ReactorService;
 import io.sluice.api.Reactors;
 import io.sluice.internal.Log;
 import io.sluice.streams.HandleHolder;
+import io.sluice.streams.Listener;
 import io.sluice.stress.Abuse.Demand;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -93,7 +95,10 @@ class BadArgumentTest {
             }
             for (int index = 0; index < call.getParameterCount(); index++) {
                 for (Abuse abuse : Abuse.of(call.getParameters()[index])) {
-                    attempt(type, call, Setting.PLAIN, index, abuse);
+                    // The sample transport has no peer, so this one would rightly wait for ever.
+                    if (!(call.getName().equals("handshakeBlocking") && abuse.name().equals("huge"))) {
+                        attempt(type, call, Setting.PLAIN, index, abuse);
+                    }
                 }
             }
         });
@@ -113,6 +118,9 @@ class BadArgumentTest {
         try (samples) {
             boolean onInstance = call instanceof Method && !Modifier.isStatic(call.getModifiers());
             Object target = onInstance ? samples.get(type) : null;
+            if (call.getName().equals("acceptBlocking")) {
+                samples.knock((Listener<?>) target);
+            }
             Object[] arguments = new Object[call.getParameterCount()];
             for (int i = 0; i < arguments.length; i++) {
                 arguments[i] = i == index ? null : samples.get(call.getParameterTypes()[i]);
@@ -178,7 +186,8 @@ class BadArgumentTest {
                     ? method.invoke(target, arguments)
                     : ((Constructor<?>) call).newInstance(arguments);
         } catch (InvocationTargetException e) {
-            return new Thrown(e.getCause());
+            // An executor gives the refusal as the cause of what its interface specifies.
+            return new Thrown(e.getCause() instanceof RejectedExecutionException wrapper ? wrapper.getCause() : e.getCause());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(call.toString(), e);
         }

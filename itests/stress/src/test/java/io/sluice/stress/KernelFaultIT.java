@@ -121,7 +121,7 @@ class KernelFaultIT {
             assertThat(ward.patient.output())
                     .filteredOn(line -> line.contains("failed"))
                     .isNotEmpty()
-                    .allMatch(line -> line.matches("echo failed: java.*(ECONNRESET|EPIPE).*"));
+                    .allMatch(line -> line.matches("echo failed: (java|io.sluice.streams.SinkException).*(ECONNRESET|EPIPE).*"));
         }
     }
 
@@ -165,21 +165,21 @@ class KernelFaultIT {
     }
 
     @Test
-    void outOfDirectMemoryReadsAreRefusedQuicklyAndTheBytesWait() throws Exception {
+    void outOfDirectMemoryReadsWaitAndLoseNothing() throws Exception {
         try (Ward ward = new Ward(backend, List.of(), "-XX:MaxDirectMemorySize=2m")) {
             assertThat(ward.ask("hoard", "memory")).contains("reactor.limit", "MaxDirectMemorySize");
             try (Socket client = ward.connect()) {
                 byte[] sent = send(client, 10_000);
-                // The JDK collects and sleeps for half a second before each refusal of its own.
                 long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
-                while (ward.lines("echo failed") < 100 && deadline - System.nanoTime() > 0) {
+                while (ward.lines("streams wait for memory") == 0 && deadline - System.nanoTime() > 0) {
                     Thread.sleep(1);
                 }
-                assertThat(ward.lines("MaxDirectMemorySize")).isGreaterThan(100);
+                assertThat(ward.lines("streams wait for memory")).isOne();
 
                 ward.ask("free");
 
                 expect(client, sent);
+                assertThat(ward.lines("echo failed")).isZero();
             }
             ward.assertRecovered();
         }

@@ -1,6 +1,7 @@
 package io.sluice.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.IoBuffer;
 import io.sluice.loop.EventLoop;
@@ -22,7 +23,7 @@ class ManyFileCallsTest {
     /** If each call that ends looked at all the others, the close would take over a minute. */
     @Test
     void aCloseUnderVeryManyCallsEnds(@TempDir Path folder) throws Exception {
-        try (EventLoop loop = EventLoop.open(8).start()) {
+        try (EventLoop loop = EventLoop.open(CALLS / 2).start()) {
             PositionalFile file =
                     PositionalFile.open(loop, Files.createFile(folder.resolve("file")), StandardOpenOption.WRITE);
             CountDownLatch first = new CountDownLatch(CALLS);
@@ -37,6 +38,20 @@ class ManyFileCallsTest {
             });
 
             assertThat(second.await(PATIENCE_SECONDS, TimeUnit.SECONDS)).isTrue();
+        }
+    }
+
+    @Test
+    void pastTheLimitACallIsRefusedAtOnce(@TempDir Path folder) throws Exception {
+        try (EventLoop loop = EventLoop.open(8).start()) {
+            PositionalFile file =
+                    PositionalFile.open(loop, Files.createFile(folder.resolve("file")), StandardOpenOption.WRITE);
+
+            assertThatThrownBy(() -> loop.call(() -> {
+                        writeNothing(file, new CountDownLatch(CALLS));
+                        return true;
+                    }))
+                    .hasMessageContaining("reactor.limit: 16384 calls are pending");
         }
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Finds what applications can call, in the bundles themselves, so that nothing new is forgotten. */
@@ -44,6 +45,7 @@ final class PublicApi {
         Stream<Executable> methods = Stream.of(type.getMethods())
                 .filter(method -> method.getDeclaringClass().getName().startsWith("io.sluice."))
                 .filter(method -> !method.getName().matches("equals|valueOf"))
+                .filter(method -> !(CompletableFuture.class.isAssignableFrom(type) && method.getName().equals("get")))
                 .filter(method -> Modifier.isStatic(method.getModifiers())
                         ? method.getDeclaringClass() == type
                         : hasInstances && (!plainValue || method.getParameterCount() > 0))

@@ -22,6 +22,8 @@ import io.sluice.api.Registration;
 import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
+import io.sluice.loop.LoopFuture;
+import io.sluice.loop.LoopMemory;
 import io.sluice.loop.Timer;
 import io.sluice.loop.Waker;
 import io.sluice.streams.BlockingDatagrams;
@@ -31,6 +33,7 @@ import io.sluice.streams.DuplexStream;
 import io.sluice.streams.Inotify;
 import io.sluice.streams.InotifyEvent;
 import io.sluice.streams.IoObject;
+import io.sluice.streams.Listener;
 import io.sluice.streams.Openers;
 import io.sluice.streams.Pipe;
 import io.sluice.streams.PositionalFile;
@@ -45,6 +48,7 @@ import io.sluice.streams.TcpListener;
 import io.sluice.streams.TcpStream;
 import io.sluice.streams.TlsSettings;
 import io.sluice.streams.TlsStream;
+import io.sluice.streams.TransferOptions;
 import io.sluice.streams.UdpSocket;
 import io.sluice.streams.UnixListener;
 import io.sluice.streams.UnixStream;
@@ -61,6 +65,7 @@ import java.net.SocketOption;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -154,6 +159,12 @@ final class Samples implements AutoCloseable {
         add(ReactorException.class, () -> new ReactorException(ErrorCode.LIMIT, "a sample"));
         addShared(EventLoop.class, () -> EventLoop.open(16, BACKEND).start());
         add(EventLoopGroup.class, () -> EventLoopGroup.create(Reactors.shared(), BACKEND));
+        add(LoopMemory.class, () -> loop().memory());
+        add(LoopFuture.class, () -> {
+            LoopFuture<Boolean> done = new LoopFuture<>(loop());
+            done.complete(true);
+            return done;
+        });
         add(Waker.class, () -> () -> {});
         add(Timer.class, () -> loop().registerTimer(System.nanoTime(), () -> {}));
     }
@@ -165,6 +176,7 @@ final class Samples implements AutoCloseable {
         for (Class<?> stream : List.of(IoObject.class, ReadStream.class, WriteStream.class, DuplexStream.class)) {
             makers.put(stream, () -> get(PosixDescriptor.class));
         }
+        add(TransferOptions.class, () -> TransferOptions.DEFAULT.withIdleTimeout(get(Duration.class)));
         add(Inotify.class, () -> Inotify.open(loop()));
         add(InotifyEvent.Kind.class, () -> InotifyEvent.Kind.MODIFY);
         add(TcpListener.class, () -> TcpListener.open(loop(), ANY_PORT));
@@ -243,6 +255,11 @@ final class Samples implements AutoCloseable {
 
     EventLoop loop() {
         return get(EventLoop.class);
+    }
+
+    /** Has a client wait at a listener, so that a blocking accept ends. */
+    void knock(Listener<?> listener) throws IOException {
+        keep(SocketChannel.open(listener.localAddress()));
     }
 
     /** Returns a buffer that a pending read has. */

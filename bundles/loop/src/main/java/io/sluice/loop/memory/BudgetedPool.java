@@ -126,7 +126,7 @@ public final class BudgetedPool extends DirectBufferPool {
         try {
             buffer = buffer != null ? buffer : newBuffer(alignment);
         } catch (ReactorException noDirectMemory) {
-            budget.exhausted = true;
+            allocator.noteExhausted(noDirectMemory);
             return null;
         }
         allocator.hold(bytes);

@@ -2,6 +2,7 @@ package io.sluice.loop.memory;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.internal.Log;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.LoopMemory;
 import io.sluice.spi.DirectBufferPool;
@@ -27,6 +28,8 @@ public final class BufferAllocator implements LoopMemory {
     /** Holds the longest TLS record that the JDK takes, less a byte, and a read from the transport behind it. */
     public static final int HEAP_BYTES = 68 << 10;
 
+    private static final Log LOG = new Log("io.sluice.loop");
+    private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long MIN_LIMIT_BYTES = 1 << 20;
     private static final long MAX_DEFAULT_BYTES = 256 << 20;
     private static final int BLOCK_BYTES = 4096;
@@ -60,6 +63,7 @@ public final class BufferAllocator implements LoopMemory {
     private final Consumer<Runnable> loop;
     private final Runnable wake = this::wake;
     private long trimmedAtNanos = System.nanoTime();
+    private long warnedAtNanos = trimmedAtNanos - QUIET_NANOS;
 
     /** Creates an allocator that holds nothing. {@code loop} queues a command that must not be refused. */
     public BufferAllocator(Consumer<Runnable> loop) {
@@ -162,6 +166,16 @@ public final class BufferAllocator implements LoopMemory {
         }
         wakeSoon();
         return busy;
+    }
+
+    /** Notes that the JVM has refused direct memory, and says so at most once a minute. */
+    void noteExhausted(ReactorException refusal) {
+        budget.exhausted = true;
+        long now = System.nanoTime();
+        if (now - warnedAtNanos >= QUIET_NANOS) {
+            warnedAtNanos = now;
+            LOG.warn("streams wait for memory: " + refusal.reason());
+        }
     }
 
     /** Counts a new buffer, and keeps idle ones from taking the total past the limit. */

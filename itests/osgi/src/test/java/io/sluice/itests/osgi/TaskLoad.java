@@ -3,10 +3,10 @@ package io.sluice.itests.osgi;
 import static org.junit.Assert.assertEquals;
 
 import io.sluice.api.BlockingPool;
-import io.sluice.api.ReactorException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.osgi.util.tracker.ServiceTracker;
@@ -48,7 +48,7 @@ final class TaskLoad implements AutoCloseable {
                 });
             }
             return pool != null;
-        } catch (ReactorException fullOrStopped) {
+        } catch (RejectedExecutionException fullOrStopped) {
             return false;
         }
     }

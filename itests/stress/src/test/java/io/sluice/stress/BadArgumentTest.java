@@ -96,7 +96,8 @@ class BadArgumentTest {
             for (int index = 0; index < call.getParameterCount(); index++) {
                 for (Abuse abuse : Abuse.of(call.getParameters()[index])) {
                     // The sample transport has no peer, so this one would rightly wait for ever.
-                    if (!(call.getName().equals("handshakeBlocking") && abuse.name().equals("huge"))) {
+                    if (!(call.getName().equals("handshakeBlocking")
+                            && abuse.name().equals("huge"))) {
                         attempt(type, call, Setting.PLAIN, index, abuse);
                     }
                 }
@@ -187,7 +188,8 @@ class BadArgumentTest {
                     : ((Constructor<?>) call).newInstance(arguments);
         } catch (InvocationTargetException e) {
             // An executor gives the refusal as the cause of what its interface specifies.
-            return new Thrown(e.getCause() instanceof RejectedExecutionException wrapper ? wrapper.getCause() : e.getCause());
+            return new Thrown(
+                    e.getCause() instanceof RejectedExecutionException wrapper ? wrapper.getCause() : e.getCause());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(call.toString(), e);
         }

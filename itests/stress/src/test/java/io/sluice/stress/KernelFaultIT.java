@@ -121,7 +121,8 @@ class KernelFaultIT {
             assertThat(ward.patient.output())
                     .filteredOn(line -> line.contains("failed"))
                     .isNotEmpty()
-                    .allMatch(line -> line.matches("echo failed: (java|io.sluice.streams.SinkException).*(ECONNRESET|EPIPE).*"));
+                    .allMatch(line ->
+                            line.matches("echo failed: (java|io.sluice.streams.SinkException).*(ECONNRESET|EPIPE).*"));
         }
     }
 

@@ -45,7 +45,8 @@ final class PublicApi {
         Stream<Executable> methods = Stream.of(type.getMethods())
                 .filter(method -> method.getDeclaringClass().getName().startsWith("io.sluice."))
                 .filter(method -> !method.getName().matches("equals|valueOf"))
-                .filter(method -> !(CompletableFuture.class.isAssignableFrom(type) && method.getName().equals("get")))
+                .filter(method -> !CompletableFuture.class.isAssignableFrom(type)
+                        || !method.getName().matches("get|newIncompleteFuture"))
                 .filter(method -> Modifier.isStatic(method.getModifiers())
                         ? method.getDeclaringClass() == type
                         : hasInstances && (!plainValue || method.getParameterCount() > 0))

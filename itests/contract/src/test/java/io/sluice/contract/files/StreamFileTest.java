@@ -120,7 +120,8 @@ class StreamFileTest {
     @Test
     void bytesThatWereKeptDoNotOutliveACut() throws IOException {
         StreamFile file = open(READ, WRITE);
-        assertThat(failureOf(file.transferTo(new StreamFile(loops.loop())))).hasCauseInstanceOf(ClosedChannelException.class);
+        assertThat(failureOf(file.transferTo(new StreamFile(loops.loop()))))
+                .hasCauseInstanceOf(ClosedChannelException.class);
 
         file.resize(3);
 

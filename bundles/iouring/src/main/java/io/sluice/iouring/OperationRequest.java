@@ -6,6 +6,7 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.posix.Message;
 import io.sluice.posix.ResultMapping;
+import io.sluice.posix.SharedTransfers;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
@@ -141,6 +142,10 @@ final class OperationRequest extends PollingRequest {
         int error = Math.min(ResultMapping.prepare(current), SqeEncoder.checkSeekable(current));
         if (error < 0) {
             settle(ResultMapping.report(current, error));
+            return false;
+        }
+        if (SharedTransfers.isWrite(current)) {
+            settle(ResultMapping.report(current, SharedTransfers.write(current)));
             return false;
         }
         return switch (step) {

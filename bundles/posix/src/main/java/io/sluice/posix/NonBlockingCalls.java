@@ -3,6 +3,7 @@ package io.sluice.posix;
 import static io.sluice.posix.sys.NativeAccess.result;
 
 import io.sluice.api.ReactorException;
+import io.sluice.posix.handle.PosixHandle;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Libc;
@@ -25,11 +26,28 @@ final class NonBlockingCalls {
             return ResultMapping.report(operation, prepared);
         }
         return switch (operation.kind()) {
-            case READ -> read(operation, fd, socket);
-            case WRITE -> write(operation, fd, socket);
+            case READ -> socket ? read(operation, fd, true) : readDescriptor(operation, fd);
+            case WRITE ->
+                SharedTransfers.isWrite(operation)
+                        ? ResultMapping.report(operation, SharedTransfers.write(operation))
+                        : write(operation, fd, socket);
             case ACCEPT -> ResultMapping.report(operation, Descriptors.accept(fd));
             default -> attemptMessage(operation, fd, socket);
         };
+    }
+
+    /** Another reader of a shared descriptor can take the input between the probe and the read. */
+    private boolean readDescriptor(Operation operation, int fd) {
+        PosixHandle handle = (PosixHandle) operation.target().handle();
+        int own = handle.isShared() ? SharedTransfers.reopen(handle) : -1;
+        if (own < 0) {
+            return read(operation, fd, false);
+        }
+        try {
+            return read(operation, own, false);
+        } finally {
+            Descriptors.close(own);
+        }
     }
 
     private boolean read(Operation operation, int fd, boolean socket) {

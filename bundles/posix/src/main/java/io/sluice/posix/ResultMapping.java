@@ -54,13 +54,15 @@ public final class ResultMapping {
 
     /**
      * Readies the handle for an attempt: sets {@code O_NONBLOCK} where no flag of the call can stand in for it, and notes
-     * a connect so that a later attempt knows it is under way. Returns 0, or a negated error to report as the result.
+     * a connect so that a later attempt knows it is under way. A standard stream is probed, and keeps its flags.
+     * Returns 0, or a negated error to report as the result.
      */
     public static int prepare(Operation operation) {
         PosixHandle handle = handle(operation);
         return switch (operation.kind()) {
-            case READ -> handle.type().isSocket() ? 0 : handle.makeNonBlocking();
-            case WRITE, SEND -> handle.type().isSocket() && SEND_HEEDS_DONTWAIT ? 0 : handle.makeNonBlocking();
+            case READ -> handle.type().isSocket() ? 0 : avoidBlocking(handle, Interest.READ);
+            case WRITE, SEND ->
+                handle.type().isSocket() && SEND_HEEDS_DONTWAIT ? 0 : avoidBlocking(handle, Interest.WRITE);
             case ACCEPT -> handle.makeNonBlocking();
             case CONNECT -> {
                 handle.connecting(operation.id());
@@ -137,6 +139,10 @@ public final class ResultMapping {
         } else {
             operation.fail(Errno.describe(hungUp ? Errno.EPIPE : Errno.EIO), 0);
         }
+    }
+
+    private static int avoidBlocking(PosixHandle handle, Interest interest) {
+        return handle.isShared() ? SharedTransfers.probe(handle, interest) : handle.makeNonBlocking();
     }
 
     private static boolean reportError(Operation operation, int code) {

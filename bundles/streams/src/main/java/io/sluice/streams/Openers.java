@@ -57,8 +57,8 @@ public final class Openers {
     }
 
     /**
-     * Borrows descriptor 0, which Sluice never closes. Waiting on it changes nothing, but a read makes it non-blocking for
-     * every process that shares it, the shell included; to read a terminal, {@link #reopenTerminal} it.
+     * Borrows descriptor 0, which Sluice never closes. No wait or transfer changes its flags, which {@code System.out}
+     * and the shell may share. {@link StandardStreams#input} also serves a file, and Windows.
      */
     public OwnedHandle standardInput() {
         // Refuses a system on which 0 is not a descriptor.

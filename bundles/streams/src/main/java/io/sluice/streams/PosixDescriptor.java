@@ -14,7 +14,8 @@ import java.time.Duration;
  * <p>Each write may be a record to the device, so writes that wait are never gathered.
  *
  * <p>The first read or write of anything but a socket sets {@code O_NONBLOCK}, for good. The flag belongs to the open file
- * description, so a {@code dup} shares it. Assigning and waiting change no flag.
+ * description, so a {@code dup} shares it. Assigning and waiting change no flag, and descriptors 0, 1 and 2
+ * always keep theirs.
  */
 public final class PosixDescriptor extends HandleStream {
     /** Creates a stream that is closed until a descriptor is {@link #assign}ed to it. */

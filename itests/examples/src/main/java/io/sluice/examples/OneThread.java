@@ -55,7 +55,7 @@ public final class OneThread {
                             .thenCompose(stream -> stream.readFully(greeting))
                             .thenRun(() -> System.out.println("peer said " + UTF_8.decode(greeting.flip()))));
 
-            // Only waited for, so the terminal keeps its flags and the line stays unread.
+            // Only waited for, so the line stays unread.
             CompletableFuture<?> done = all.thenCompose(served -> {
                 System.out.println("press Enter to end");
                 return stdin.await(Interest.READ);

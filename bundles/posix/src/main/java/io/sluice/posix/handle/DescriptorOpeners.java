@@ -16,6 +16,7 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Opens pseudo-terminals, raw sockets and Linux's special descriptors. It holds no state. */
 public final class DescriptorOpeners implements PosixOpeners {
@@ -134,6 +135,12 @@ public final class DescriptorOpeners implements PosixOpeners {
     @Override
     public List<InotifyRecord> decodeInotify(ByteBuffer records) {
         return InotifyRecords.decode(records);
+    }
+
+    /** Returns a terminal's path as a C string, or null if the descriptor is no terminal. */
+    public static byte @Nullable [] terminalNameOf(int fd) {
+        byte[] name = new byte[TERMINAL_NAME_BYTES];
+        return Calls.ttyname_r(fd, name, name.length) == 0 ? name : null;
     }
 
     /** Most systems return the error number from these two calls; some return -1 and set {@code errno}. */

@@ -47,7 +47,10 @@ public final class OpenRequest {
         }
         Errno.orThrow(fd, path);
         try {
-            Errno.orThrow(Descriptors.setNonBlocking(fd, false), path);
+            boolean shared = isDuplicate(path);
+            if (!shared) {
+                Errno.orThrow(Descriptors.setNonBlocking(fd, false), path);
+            }
             if (options.isDirect() && NO_CACHE) {
                 Errno.orThrow(Variadic.fcntl(fd, Abi.constant("F_NOCACHE"), 1), path);
             }
@@ -55,11 +58,21 @@ public final class OpenRequest {
                 // As in the JDK: the name goes now, so that it goes however the process ends.
                 Libc.unlink(name);
             }
-            return new PosixHandle(fd, Descriptors.typeOf(fd), false);
+            PosixHandle handle = new PosixHandle(fd, Descriptors.typeOf(fd), false);
+            if (shared) {
+                handle.markShared();
+            }
+            return handle;
         } catch (IOException | RuntimeException e) {
             Descriptors.close(fd);
             throw e;
         }
+    }
+
+    /** On macOS and FreeBSD, opening a standard stream by name is a {@code dup}. */
+    private static boolean isDuplicate(Path path) {
+        return !Abi.current().system().equals("linux")
+                && path.toAbsolutePath().normalize().toString().matches("/dev/(std(in|out|err)|fd/[012])");
     }
 
     private static int open(byte[] name, int flags) {

@@ -20,6 +20,7 @@ public final class PosixHandle extends NativeHandle {
     private static final int UNKNOWN = -1;
 
     private boolean nonBlocking;
+    private boolean shared;
     private boolean mayLinger;
     private boolean serial;
     private byte family = UNKNOWN;
@@ -108,6 +109,16 @@ public final class PosixHandle extends NativeHandle {
         int result = nonBlocking ? 0 : Descriptors.setNonBlocking(fd(), true);
         nonBlocking = result >= 0;
         return result;
+    }
+
+    /** Records that the open file description is a standard stream's. */
+    public void markShared() {
+        shared = true;
+    }
+
+    /** Tells whether {@code System.out} or the parent process may depend on the description's flags. */
+    public boolean isShared() {
+        return shared;
     }
 
     /** Records that a socket may have a linger time. That stands, since a listener's queue keeps an earlier setting. */

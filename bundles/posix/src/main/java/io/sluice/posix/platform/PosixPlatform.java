@@ -10,6 +10,7 @@ import io.sluice.platform.FileCalls;
 import io.sluice.platform.PosixOpeners;
 import io.sluice.platform.Processes;
 import io.sluice.platform.SerialLines;
+import io.sluice.platform.StandardHandles;
 import io.sluice.posix.handle.DescriptorOpeners;
 import io.sluice.posix.handle.OpenRequest;
 import io.sluice.posix.handle.PosixHandle;
@@ -31,6 +32,7 @@ import org.osgi.service.component.annotations.Component;
 /** The openers of Linux, macOS and FreeBSD. It holds no state. */
 @Component(service = Platform.class)
 public final class PosixPlatform implements Platform {
+    private static final int STANDARD_ERROR = 2;
 
     /** A supplier runs only when its facet is asked for, and may refuse a system through {@link NativeAccess}. */
     private static final Map<Class<?>, Supplier<?>> FACETS = Map.ofEntries(
@@ -38,6 +40,7 @@ public final class PosixPlatform implements Platform {
             entry(FileCalls.class, PosixFiles::new),
             entry(Processes.class, PosixProcesses::new),
             entry(SerialLines.class, PosixSerialLines::new),
+            entry(StandardHandles.class, PosixStandardHandles::new),
             entry(PosixOpeners.class, DescriptorOpeners::new));
 
     /** Creates the platform without touching native code. */
@@ -109,6 +112,9 @@ public final class PosixPlatform implements Platform {
         PosixHandle handle = new PosixHandle((int) value, Descriptors.typeOf((int) value), borrowed);
         if (handle.type() == OwnedHandle.Type.STREAM_SOCKET) {
             handle.markLingering();
+        }
+        if (value <= STANDARD_ERROR) {
+            handle.markShared();
         }
         return handle;
     }

@@ -31,12 +31,17 @@ public final class PollArray {
 
     /** Asks the kernel which of {@code interest} holds for one descriptor now. Safe from any thread. */
     public static Interest probe(int fd, Interest interest) {
-        return ReadinessBits.POLL.decode(probeMask(fd, interest));
+        return ReadinessBits.POLL.decode(pollOne(fd, interest, 0));
+    }
+
+    /** Waits for one descriptor, and tells whether {@code poll} had anything to say of it. Safe from any thread. */
+    public static boolean await(int fd, Interest interest, int timeoutMillis) {
+        return pollOne(fd, interest, timeoutMillis) != 0;
     }
 
     /** Tells whether {@code poll} takes a descriptor at all. Safe from any thread. */
     public static boolean accepts(int fd) {
-        return (probeMask(fd, Interest.READ) & POLLNVAL) == 0;
+        return (pollOne(fd, Interest.READ, 0) & POLLNVAL) == 0;
     }
 
     /** Sets an entry. One without interest gets a negative descriptor, which hides even errors and hang-ups. */
@@ -81,13 +86,13 @@ public final class PollArray {
         return result(Libc.poll(entries.address(), count, (int) Math.min(millis, Integer.MAX_VALUE)));
     }
 
-    private static int probeMask(int fd, Interest interest) {
+    private static int pollOne(int fd, Interest interest, int timeoutMillis) {
         byte[] entry = new byte[SIZE];
         ByteBuffer fields = ByteBuffer.wrap(entry).order(ByteOrder.nativeOrder());
         put(fields, 0, fd, interest);
         int result;
         do {
-            result = result(Libc.poll(entry, 1, 0));
+            result = result(Libc.poll(entry, 1, timeoutMillis));
         } while (result == -Errno.EINTR || result == -Errno.EAGAIN);
         return fields.getShort(REVENTS);
     }

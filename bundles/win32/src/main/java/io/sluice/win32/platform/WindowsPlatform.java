@@ -10,6 +10,7 @@ import io.sluice.platform.FileCalls;
 import io.sluice.platform.OpenOptions;
 import io.sluice.platform.Processes;
 import io.sluice.platform.SerialLines;
+import io.sluice.platform.StandardHandles;
 import io.sluice.platform.WindowsObjects;
 import io.sluice.spi.Platform;
 import io.sluice.win32.HandleInspection;
@@ -39,6 +40,8 @@ public final class WindowsPlatform implements Platform {
             WinProcesses::new,
             SerialLines.class,
             ComPorts::new,
+            StandardHandles.class,
+            WinStandardHandles::new,
             WindowsObjects.class,
             KernelObjects::new);
 

@@ -27,6 +27,8 @@ public interface Libc extends Library {
 
     int dup(int descriptor);
 
+    int dup2(int descriptor, int target);
+
     int close(int descriptor);
 
     int fcntl(int descriptor, int command, Object... arguments);

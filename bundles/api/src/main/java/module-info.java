@@ -1,5 +1,6 @@
 /** Sluice's public contract and the interfaces that backends and platforms implement. */
 module io.sluice.api {
+    requires static java.management;
     requires static org.jspecify;
     requires static org.osgi.annotation.bundle;
     requires static org.osgi.annotation.versioning;

@@ -127,7 +127,8 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
                 queue.size(),
                 queue.capacity(),
                 resources.countByOwner(),
-                isRetired());
+                isRetired(),
+                allocator);
     }
 
     /** Returns the loop whose callback is running. */

@@ -8,11 +8,14 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface LoopMemory {
-    /** Returns the limit. It starts as a sixteenth of the JVM's largest heap, and at most 256 MiB. */
+    /** Returns the limit. It starts as {@link io.sluice.api.ReactorSettings#bufferMiB}, and in a group follows that. */
     long limitBytes();
 
     /** Sets the limit, for everyone who shares the thread. Less than 1 MiB is {@code reactor.limit}. */
     void setLimitBytes(long bytes);
+
+    /** Tells whether so much is in use, or the JVM has so little left, that streams move only small steps or wait. */
+    boolean isUnderPressure();
 
     /** Returns how much is in use now. */
     long usedBytes();

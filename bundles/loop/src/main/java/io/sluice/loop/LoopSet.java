@@ -80,6 +80,7 @@ final class LoopSet {
             while (fresh.size() < settings.loops()) {
                 Dispatcher dispatcher = new Dispatcher(reactors.withCapacity(settings.capacity(), backends));
                 fresh.add(dispatcher);
+                dispatcher.allocator.follow(() -> reactors.settings().bufferMiB());
                 running.add(dispatcher);
                 var unused = dispatcher.ended().thenRun(() -> running.remove(dispatcher));
                 dispatcher.start();

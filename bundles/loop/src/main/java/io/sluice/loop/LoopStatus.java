@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param queueCapacity the most tasks that can wait
  * @param holders how many streams, watched descriptors and timers each owner has on it
  * @param retired whether it takes no new work from its group, and ends with its last registration
+ * @param memory the budget for its buffers, which stays live and is no snapshot
  */
 public record LoopStatus(
         long reactorId,
@@ -28,7 +29,8 @@ public record LoopStatus(
         int queued,
         int queueCapacity,
         Map<String, Integer> holders,
-        boolean retired) {
+        boolean retired,
+        LoopMemory memory) {
 
     /** Copies the map. */
     public LoopStatus {

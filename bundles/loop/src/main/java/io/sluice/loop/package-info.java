@@ -1,6 +1,6 @@
 /** Reactor threads, wakers and the loop executor. */
 @Export
-@Version("0.2.0")
+@Version("1.0.0")
 @NullMarked
 package io.sluice.loop;
 

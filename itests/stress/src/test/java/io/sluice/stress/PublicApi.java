@@ -42,16 +42,17 @@ final class PublicApi {
         boolean usersImplement = type.isAnnotationPresent(FunctionalInterface.class);
         boolean hasInstances = type.isInterface() ? !usersImplement : !Modifier.isAbstract(type.getModifiers());
         boolean plainValue = type.isRecord() || type.isEnum() || Throwable.class.isAssignableFrom(type);
+        // A new future never ends by itself.
+        boolean isFuture = CompletableFuture.class.isAssignableFrom(type);
         Stream<Executable> methods = Stream.of(type.getMethods())
                 .filter(method -> method.getDeclaringClass().getName().startsWith("io.sluice."))
                 .filter(method -> !method.getName().matches("equals|valueOf"))
-                .filter(method -> !CompletableFuture.class.isAssignableFrom(type)
-                        || !method.getName().matches("get|newIncompleteFuture"))
+                .filter(method -> !isFuture || !method.getName().matches("get|newIncompleteFuture"))
                 .filter(method -> Modifier.isStatic(method.getModifiers())
                         ? method.getDeclaringClass() == type
                         : hasInstances && (!plainValue || method.getParameterCount() > 0))
                 .map(Executable.class::cast);
-        return Stream.concat(methods, plainValue ? Stream.empty() : Stream.of(type.getConstructors()))
+        return Stream.concat(methods, (plainValue || isFuture) ? Stream.empty() : Stream.of(type.getConstructors()))
                 .sorted(Comparator.comparing(Executable::toString));
     }
 

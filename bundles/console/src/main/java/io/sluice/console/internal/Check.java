@@ -17,6 +17,7 @@ enum Check {
     POOL("the shared pool takes work"),
     CAPACITY("no table or queue is near its limit"),
     LOOPS("no loop is stalled"),
+    MEMORY("no loop is short of memory for buffers"),
     QUARANTINE("no memory is quarantined"),
     CONFIGURATION("no configuration stands refused");
 
@@ -40,6 +41,7 @@ enum Check {
                 case POOL -> pool(reader);
                 case CAPACITY -> capacity(reader);
                 case LOOPS -> loops(reader);
+                case MEMORY -> memory(reader);
                 case QUARANTINE -> quarantine(reader);
                 case CONFIGURATION -> configuration();
             };
@@ -114,6 +116,16 @@ enum Check {
                 .map(loop -> Finding.critical(Table.printable(loop.thread() + " has been blocked for "
                                 + loop.stalledMillis() + " ms by a callback of " + loop.owner())
                         + "\n" + loop.stack()))
+                .toList();
+    }
+
+    private static List<Finding> memory(StatusReader reader) {
+        return reader.loops().stream()
+                .filter(LoopInfo::underPressure)
+                .map(loop -> Finding.warn(loop.thread() + " is short of memory for buffers, with "
+                        + (loop.bufferBytesUsed() >> 10) + " of " + (loop.bufferBytesLimit() >> 10)
+                        + " KiB in use, so its streams are slower; look for peers that do not read, or raise bufferMiB"
+                        + " and -XX:MaxDirectMemorySize"))
                 .toList();
     }
 

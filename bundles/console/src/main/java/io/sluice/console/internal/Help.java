@@ -57,7 +57,7 @@ enum Help {
               TURNED AWAY  clients closed for lack of room
             """),
     HEALTH("", """
-            Runs the checks: backend, pool, capacity, loops, quarantine and configuration.
+            Runs the checks: backend, pool, capacity, loops, memory, quarantine and configuration.
               WARN      work is still served, but a person should look
               CRITICAL  work is not being served
             """);

@@ -97,13 +97,15 @@ final class Listings {
     }
 
     static List<String> loops(List<LoopInfo> loops) {
-        Table table = new Table("REACTOR", "THREAD", "STATE", "QUEUED", "CALLBACKS", "OWNER", "HOLDERS");
+        Table table = new Table("REACTOR", "THREAD", "STATE", "QUEUED", "BUFFER KIB", "CALLBACKS", "OWNER", "HOLDERS");
         for (LoopInfo loop : loops) {
             table.add(
                     loop.reactor(),
                     loop.thread(),
                     state(loop) + (loop.retired() ? ", retired" : ""),
                     loop.queued() + "/" + loop.queueCapacity(),
+                    (loop.bufferBytesUsed() >> 10) + "/" + (loop.bufferBytesHeld() >> 10) + "/"
+                            + (loop.bufferBytesLimit() >> 10),
                     loop.callbacks(),
                     orDash(loop.owner()),
                     orDash(loop.holders()));

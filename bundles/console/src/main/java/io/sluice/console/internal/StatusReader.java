@@ -153,7 +153,11 @@ public final class StatusReader {
                 largest(loop.holders()),
                 loop.retired(),
                 loop.stalled().toMillis(),
-                loop.stalled().isZero() ? "" : text(loop.thread().getStackTrace()));
+                loop.stalled().isZero() ? "" : text(loop.thread().getStackTrace()),
+                loop.memory().usedBytes(),
+                loop.memory().heldBytes(),
+                loop.memory().limitBytes(),
+                loop.memory().isUnderPressure());
     }
 
     static String largest(Map<String, Integer> holders) {

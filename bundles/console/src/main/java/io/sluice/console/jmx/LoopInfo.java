@@ -13,6 +13,10 @@ package io.sluice.console.jmx;
  * @param retired whether it ends with its last registration
  * @param stalledMillis how long the running callback has taken, once that counts as a stall; otherwise zero
  * @param stack where a stalled loop is, a frame a line; otherwise empty
+ * @param bufferBytesUsed how much of its memory for buffers is in use
+ * @param bufferBytesHeld how much is in use or kept for reuse
+ * @param bufferBytesLimit the limit of that memory
+ * @param underPressure whether its streams move only small steps, or wait, for lack of memory
  */
 public record LoopInfo(
         long reactor,
@@ -24,4 +28,8 @@ public record LoopInfo(
         String holders,
         boolean retired,
         long stalledMillis,
-        String stack) {}
+        String stack,
+        long bufferBytesUsed,
+        long bufferBytesHeld,
+        long bufferBytesLimit,
+        boolean underPressure) {}

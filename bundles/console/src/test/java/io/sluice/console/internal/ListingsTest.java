@@ -61,14 +61,15 @@ class ListingsTest {
     @Test
     void onlyAStalledLoopHasItsStackPrinted() {
         assertThat(Listings.loops(List.of(
-                        new LoopInfo(1, "one", "", 5, 0, 1024, "", true, 0, ""),
-                        new LoopInfo(2, "two", "a.b", 6, 0, 1024, "a.b=2", false, 0, ""),
-                        new LoopInfo(3, "three", "a.b/c", 7, 12, 1024, "", false, 2500, "at a"))))
+                        new LoopInfo(1, "one", "", 5, 0, 1024, "", true, 0, "", 0, 0, 1 << 20, false),
+                        new LoopInfo(2, "two", "a.b", 6, 0, 1024, "a.b=2", false, 0, "", 0, 4096, 1 << 20, false),
+                        new LoopInfo(
+                                3, "three", "a.b/c", 7, 12, 1024, "", false, 2500, "at a", 1024, 2048, 1 << 20, true))))
                 .containsExactly(
-                        "REACTOR  THREAD  STATE            QUEUED   CALLBACKS  OWNER  HOLDERS",
-                        "1        one     idle, retired    0/1024   5          -      -",
-                        "2        two     busy             0/1024   6          a.b    a.b=2",
-                        "3        three   stalled 2500 ms  12/1024  7          a.b/c  -",
+                        "REACTOR  THREAD  STATE            QUEUED   BUFFER KIB  CALLBACKS  OWNER  HOLDERS",
+                        "1        one     idle, retired    0/1024   0/0/1024    5          -      -",
+                        "2        two     busy             0/1024   0/4/1024    6          a.b    a.b=2",
+                        "3        three   stalled 2500 ms  12/1024  1/2/1024    7          a.b/c  -",
                         "",
                         "thread three",
                         "    at a");

@@ -20,7 +20,7 @@ final class ReactorKeys {
 
     private static final int MAX_BUSY_POLL_MICROS = 1_000_000;
     private static final List<String> KEYS =
-            List.of("backends", "capacity", "loops", "swapGraceMillis", "busyPollMicros");
+            List.of("backends", "capacity", "loops", "swapGraceMillis", "busyPollMicros", "bufferMiB");
 
     @ObjectClassDefinition(name = "Sluice reactors", description = "A change applies with connections open.")
     @interface Description {
@@ -48,6 +48,14 @@ final class ReactorKeys {
                 min = "0",
                 max = "" + MAX_BUSY_POLL_MICROS)
         int busyPollMicros() default 0;
+
+        @AttributeDefinition(
+                description =
+                        "Memory for the streams' buffers on each shared loop. Unset, it follows the JVM's limits.",
+                required = false,
+                min = "1",
+                max = "" + Arguments.MAX_CAPACITY)
+        int bufferMiB();
     }
 
     private ReactorKeys() {}
@@ -64,20 +72,29 @@ final class ReactorKeys {
     static String describe(ReactorSettings settings) {
         return "backends=" + settings.backends() + ", capacity=" + settings.capacity() + ", loops=" + settings.loops()
                 + ", swapGraceMillis=" + settings.swapGrace().toMillis()
-                + ", busyPollMicros=" + settings.busyPoll().toNanos() / 1000;
+                + ", busyPollMicros=" + settings.busyPoll().toNanos() / 1000
+                + ", bufferMiB=" + settings.bufferMiB();
     }
 
     private static ReactorSettings read(Config config, List<String> known) {
         ReactorSettings defaults = ReactorSettings.defaults();
         int graceMillis = (int) defaults.swapGrace().toMillis();
         int busyPollMicros = (int) (defaults.busyPoll().toNanos() / 1000);
-        return new ReactorSettings(
+        ReactorSettings sized = new ReactorSettings(
                 backends(config, defaults.backends(), known),
                 config.integer("capacity", 1, Arguments.MAX_CAPACITY, defaults.capacity()),
                 config.integer("loops", 1, Arguments.MAX_THREADS, defaults.loops()),
                 Duration.ofMillis(config.integer("swapGraceMillis", 0, Integer.MAX_VALUE, graceMillis)),
                 Duration.of(
                         config.integer("busyPollMicros", 0, MAX_BUSY_POLL_MICROS, busyPollMicros), ChronoUnit.MICROS));
+        // The default depends on the number of loops.
+        return new ReactorSettings(
+                sized.backends(),
+                sized.capacity(),
+                sized.loops(),
+                sized.swapGrace(),
+                sized.busyPoll(),
+                config.integer("bufferMiB", 1, Arguments.MAX_CAPACITY, sized.bufferMiB()));
     }
 
     private static List<String> backends(Config config, List<String> fallback, List<String> known) {

@@ -38,6 +38,11 @@ final class OperationTable {
         return entry != null && entry.id == id && entry.state() != OperationEntry.State.FREE ? entry : null;
     }
 
+    /** Returns how many slots have ever been in use. */
+    int limit() {
+        return ids.limit();
+    }
+
     OperationEntry at(int slot) {
         return Objects.requireNonNull(entries.get(slot));
     }

@@ -24,6 +24,7 @@ final class Operations {
             ErrorCode.UNAVAILABLE,
             "the backend stopped and the kernel never gave the operation back; its buffer is quarantined, and bytes may"
                     + " have been transferred");
+    private static final int NOT_RESUMING = -1;
     private static final long CANCEL_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     final OperationTable table;
@@ -38,6 +39,9 @@ final class Operations {
 
     /** When to look again at operations that are held, or whose cancel failed. */
     private long reviewAt = Timeline.NEVER;
+
+    /** The first slot that the walk over the held operations has yet to reach. */
+    private int resumeSlot = NOT_RESUMING;
 
     Operations(
             int capacity,
@@ -163,7 +167,7 @@ final class Operations {
     }
 
     long nextDeadline() {
-        return Math.min(reviewAt, expiries.nextDeadline());
+        return isResuming() ? Timeline.AT_ONCE : Math.min(reviewAt, expiries.nextDeadline());
     }
 
     boolean hasExpiryDue(long now) {
@@ -181,9 +185,32 @@ final class Operations {
         if (reviewAt <= now) {
             reviewAt = Timeline.NEVER;
             table.forEach(OperationEntry.State.HELD, this::dispatchIfConnect);
-            table.forEach(OperationEntry.State.HELD, this::dispatch);
             table.forEach(OperationEntry.State.IN_DRIVER, this::review);
+            resumeSlot = 0;
         }
+    }
+
+    /** Tells whether held operations wait for {@link #resumeHeld}. */
+    boolean isResuming() {
+        return resumeSlot != NOT_RESUMING;
+    }
+
+    /**
+     * Gives held operations another try, until {@code maxResults} of them have ended, and returns how many did. Each that
+     * ends may have taken a buffer, and after a swap every connection can have bytes waiting.
+     */
+    int resumeHeld(int maxResults) {
+        int before = queue.size();
+        while (resumeSlot < table.limit() && queue.size() - before < maxResults) {
+            OperationEntry operation = table.at(resumeSlot++);
+            if (operation.state() == OperationEntry.State.HELD) {
+                dispatch(operation);
+            }
+        }
+        if (resumeSlot == table.limit()) {
+            resumeSlot = NOT_RESUMING;
+        }
+        return queue.size() - before;
     }
 
     void collectPoolResults() {

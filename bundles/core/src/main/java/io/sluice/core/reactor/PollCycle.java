@@ -101,6 +101,10 @@ final class PollCycle {
                 asked = true;
             }
             operations.advance(now);
+            if (operations.isResuming() && delivery.wantsHarvest() && operations.resumeHeld(batch.capacity()) > 0) {
+                // These results take the place of the driver's for one round.
+                delivery.harvested();
+            }
             if (delivery.hasEvents(now) || now >= deadline) {
                 asked = asked || askIfDue(batch.capacity());
                 current.driver().flush();

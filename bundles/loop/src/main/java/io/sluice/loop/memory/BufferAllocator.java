@@ -2,6 +2,7 @@ package io.sluice.loop.memory;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.api.ReactorSettings;
 import io.sluice.internal.Log;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.LoopMemory;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 
 /**
  * The buffers that streams take for themselves on one loop's thread. Safe from any thread.
@@ -31,11 +33,11 @@ public final class BufferAllocator implements LoopMemory {
     private static final Log LOG = new Log("io.sluice.loop");
     private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long MIN_LIMIT_BYTES = 1 << 20;
-    private static final long MAX_DEFAULT_BYTES = 256 << 20;
+    private static final int DEFAULT_MIB = ReactorSettings.defaults().bufferMiB();
     private static final int BLOCK_BYTES = 4096;
     private static final long TRIM_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    final Budget budget = new Budget(defaultLimit());
+    final Budget budget = new Budget(MIN_LIMIT_BYTES);
 
     /** For a copy while bytes come in bulk. */
     public final BudgetedPool bulk = new BudgetedPool(this, 256 << 10, 1, 2);
@@ -62,12 +64,15 @@ public final class BufferAllocator implements LoopMemory {
     private final IdleBuffers<ByteBuffer> heap = new IdleBuffers<>();
     private final Consumer<Runnable> loop;
     private final Runnable wake = this::wake;
+    private IntSupplier setting = () -> DEFAULT_MIB;
+    private int appliedMiB;
     private long trimmedAtNanos = System.nanoTime();
     private long warnedAtNanos = trimmedAtNanos - QUIET_NANOS;
 
     /** Creates an allocator that holds nothing. {@code loop} queues a command that must not be refused. */
     public BufferAllocator(Consumer<Runnable> loop) {
         this.loop = loop;
+        applySetting();
     }
 
     /** Returns the allocator of a loop's thread. */
@@ -75,9 +80,18 @@ public final class BufferAllocator implements LoopMemory {
         return (BufferAllocator) loop.memory();
     }
 
+    /** Has the limit follow a setting in MiB. A change is taken up by the next review or look at the limit. */
+    public void follow(IntSupplier mebibytes) {
+        synchronized (budget) {
+            setting = mebibytes;
+            applySetting();
+        }
+    }
+
     @Override
     public long limitBytes() {
         synchronized (budget) {
+            applySetting();
             return budget.limitBytes;
         }
     }
@@ -109,7 +123,8 @@ public final class BufferAllocator implements LoopMemory {
         }
     }
 
-    /** Tells whether a buffer that a peer could keep waiting must be small, and be taken only when the peer has room. */
+    /** A buffer that a peer could keep waiting must then be small, and be taken only when the peer has room. */
+    @Override
     public boolean isUnderPressure() {
         return budget.room(4) < STEP_BYTES || budget.exhausted;
     }
@@ -156,6 +171,7 @@ public final class BufferAllocator implements LoopMemory {
     public boolean review() {
         boolean busy;
         synchronized (budget) {
+            applySetting();
             long now = System.nanoTime();
             if (now - trimmedAtNanos >= TRIM_NANOS) {
                 trimmedAtNanos = now;
@@ -196,6 +212,15 @@ public final class BufferAllocator implements LoopMemory {
         loop.accept(wake);
     }
 
+    private void applySetting() {
+        int mebibytes = setting.getAsInt();
+        if (mebibytes != appliedMiB) {
+            appliedMiB = mebibytes;
+            budget.limitBytes = (long) mebibytes << 20;
+            hold(0);
+        }
+    }
+
     private void wake() {
         List<Runnable> due = new ArrayList<>();
         synchronized (budget) {
@@ -218,9 +243,5 @@ public final class BufferAllocator implements LoopMemory {
             pools.get(i).trim(all);
         }
         budget.heldBytes -= (long) HEAP_BYTES * heap.trim(all);
-    }
-
-    private static long defaultLimit() {
-        return Math.max(MIN_LIMIT_BYTES, Math.min(Runtime.getRuntime().maxMemory() / 16, MAX_DEFAULT_BYTES));
     }
 }

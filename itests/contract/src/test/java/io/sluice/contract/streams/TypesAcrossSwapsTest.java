@@ -8,7 +8,13 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
+import io.sluice.api.Event;
+import io.sluice.api.HandlePair;
+import io.sluice.api.Interest;
+import io.sluice.api.OperationContext;
+import io.sluice.api.Reactor;
 import io.sluice.api.ReactorSettings;
 import io.sluice.contract.support.BackendUnderTest;
 import io.sluice.contract.support.Endings;
@@ -24,6 +30,7 @@ import io.sluice.spi.Platform;
 import io.sluice.spi.PoolProvider;
 import io.sluice.streams.DuplexStream;
 import io.sluice.streams.PositionalFile;
+import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.StreamFile;
 import io.sluice.streams.TlsStream;
 import io.sluice.streams.UdpSocket;
@@ -76,6 +83,34 @@ class TypesAcrossSwapsTest {
     @Test
     void tls() throws IOException {
         assertEchoes(Tls.over(Loops.tcp(loop, loop), "TLSv1.3"));
+    }
+
+    @Test
+    @Tag("posix")
+    void aCrowdThatSpokeInAGapNeedsNoMoreBuffersThanInANormalTurn() throws IOException {
+        int crowd = 48;
+        BufferPool pool = BufferPool.create(8, 8);
+        try (Reactor reactor = engine.scope("crowd").withCapacity(crowd)) {
+            engine.remove(backend);
+            for (int i = 0; i < crowd; i++) {
+                HandlePair pair = reactor.handles().socketPair();
+                reactor.read(reactor.register(pair.first(), Interest.NONE), pool, null);
+                var unused = PosixDescriptor.of(loop, pair.second()).writeAll(Endings.bytes("x"));
+            }
+            engine.install(backend);
+            Loops.settle(loop);
+
+            OperationContext patience = OperationContext.withTimeout(BOUND);
+            for (int served = 0; served < crowd; ) {
+                for (Event event : reactor.poll(patience, pool.capacity() / 2)) {
+                    if (event.kind() == Event.Kind.COMPLETED) {
+                        assertThat(event.failure()).isNull();
+                        event.buffer().release();
+                        served++;
+                    }
+                }
+            }
+        }
     }
 
     @Test

@@ -87,6 +87,11 @@ final class EchoClient implements AutoCloseable {
         assertThat(received.getValue()).as("checksum").isEqualTo(sent.getValue());
     }
 
+    void reset() throws IOException {
+        socket.setSoLinger(true, 0);
+        socket.close();
+    }
+
     @Override
     public void close() throws IOException {
         socket.close();

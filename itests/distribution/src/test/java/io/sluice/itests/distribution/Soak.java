@@ -13,12 +13,14 @@ import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
 
 /**
- * Round after round of traffic, swaps, new settings and restarts of the consumer, with a measurement between rounds. Only
+ * Round after round of traffic, bursts, stalled peers, swaps, new settings and restarts of the consumer, with a measurement between rounds. Only
  * the script {@code soak} runs it.
  */
 class Soak extends WithInstallation {
     private static final long MINUTES = Long.getLong("sluice.soak.minutes", 20);
     private static final int MIN_ROUNDS = 4;
+    private static final int BURST = 1_000;
+    private static final int STALLED = 300;
 
     private final List<String> backends =
             KernelRing.refusal().isEmpty() ? List.of("io_uring", "poll", "epoll") : List.of("poll", "epoll");
@@ -34,9 +36,7 @@ class Soak extends WithInstallation {
         installation.write(Installation.ECHO_FILE, "listen = " + inner, "target = echo");
         installation.write("io.sluice.relay-proxy.cfg", "listen = tcp:127.0.0.1:0", "target = " + inner);
         // A stall is only printed here, so it keeps its usual threshold.
-        installation.javaOptions(
-                "-Xmx64m -XX:MaxDirectMemorySize=64m -XX:+ExitOnOutOfMemoryError -Dsluice.stallMillis=2000 "
-                        + Vitals.OPTION);
+        installation.javaOptions(SmallMemoryCheck.CAPS + " -Dsluice.stallMillis=2000");
         List<Vitals> history = new ArrayList<>();
         try (ChildProcess started = installation.start()) {
             sluice = started;
@@ -67,10 +67,13 @@ class Soak extends WithInstallation {
         InetSocketAddress relay = awaitProxy(number);
         try (EchoClient lingering = new EchoClient(relay, number)) {
             Crowd crowd = new Crowd(relay, number, bytes, connections);
-            try (crowd) {
+            try (crowd;
+                    Burst burst = new Burst(relay, BURST);
+                    StalledClients stalled = new StalledClients(relay, STALLED)) {
+                stalled.sendUntilBlocked();
                 for (int step = 0; step < backends.size(); step++) {
                     reconfigure(backends.get(step), step);
-                    swap("io.sluice." + backends.get(step).replace("_", ""));
+                    swap("io.sluice." + backends.get(step).replace("_", ""), burst);
                     console.awaitReactors("backend=" + backends.get(step));
                     lingering.assertEchoes();
                 }
@@ -91,16 +94,18 @@ class Soak extends WithInstallation {
         installation.write(
                 "io.sluice.reactor.cfg",
                 "backends = " + backend,
-                "capacity = " + (1000 + step),
+                "capacity = " + (8000 + step),
                 "loops = " + (3 - step));
         console.awaitReactors("backend=" + backend);
     }
 
-    private void swap(String bundle) throws IOException, InterruptedException {
+    private void swap(String bundle, Burst burst) throws IOException, InterruptedException {
         for (String command : List.of("stop", "start", "update", "refresh")) {
             console.run(command + " " + bundle);
+            burst.send(100);
             Thread.sleep(100);
         }
+        burst.assertAllEchoed();
     }
 
     /** Returns where the proxy listens after this many restarts, once the echo behind it listens too. */

@@ -84,9 +84,10 @@ public class ConfigurationIT extends InContainer {
                         "CAPACITY", " 64 ",
                         "loops", 3L,
                         "swapgracemillis", "250",
-                        "busy_poll_micros", "7"));
+                        "busy_poll_micros", "7",
+                        "buffer-mib", " 3 "));
         ReactorSettings typed = new ReactorSettings(
-                List.of("io_uring", "epoll"), 64, 3, Duration.ofMillis(250), Duration.ofNanos(7000));
+                List.of("io_uring", "epoll"), 64, 3, Duration.ofMillis(250), Duration.ofNanos(7000), 3);
         await("the settings are in force", () -> reactors.settings().equals(typed));
 
         service(ConfigurationAdmin.class).getConfiguration(REACTOR, "?").delete();
@@ -121,13 +122,13 @@ public class ConfigurationIT extends InContainer {
         pool();
         List<String> expected = List.of(
                 "INFO " + REACTOR + " now has backends=[epoll, kqueue, iocp], capacity=300, loops=3,"
-                        + " swapGraceMillis=30000, busyPollMicros=7",
+                        + " swapGraceMillis=30000, busyPollMicros=7, bufferMiB=5",
                 "INFO " + BLOCKING + " now has workers=2, capacity=16384");
         List<String> lines = new CopyOnWriteArrayList<>();
         // At its default level the Log Service drops INFO.
         Log.copyTo((logger, level, message, cause) -> lines.add(level + " " + message));
         try {
-            configure(REACTOR, Map.of("capacity", 300, "loops", 3, "busyPollMicros", 7));
+            configure(REACTOR, Map.of("capacity", 300, "loops", 3, "busyPollMicros", 7, "bufferMiB", 5));
             configure(BLOCKING, Map.of("workers", 2));
 
             await("both updates are logged", () -> lines.containsAll(expected));
@@ -160,7 +161,9 @@ public class ConfigurationIT extends InContainer {
         ReactorSettings settings = service(Reactors.class).settings();
         Map<String, String> reactor = defaults("io.sluice.core", REACTOR);
 
-        assertEquals(Set.of("backends", "capacity", "loops", "swapGraceMillis", "busyPollMicros"), reactor.keySet());
+        assertEquals(
+                Set.of("backends", "capacity", "loops", "swapGraceMillis", "busyPollMicros", "bufferMiB"),
+                reactor.keySet());
         assertEquals(String.join(",", settings.backends()), reactor.get("backends"));
         assertEquals("" + settings.capacity(), reactor.get("capacity"));
         assertEquals("" + settings.swapGrace().toMillis(), reactor.get("swapGraceMillis"));

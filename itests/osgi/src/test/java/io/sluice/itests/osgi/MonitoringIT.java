@@ -44,7 +44,7 @@ import org.osgi.service.log.LogReaderService;
 /** Each trouble is brought about for real, and must then show in the shell, the health checks, JMX and recordings. */
 public class MonitoringIT extends InContainer {
     private static final List<String> CHECKS =
-            List.of("backend", "pool", "capacity", "loops", "quarantine", "configuration");
+            List.of("backend", "pool", "capacity", "loops", "memory", "quarantine", "configuration");
     private static final String CONSOLE = "io.sluice.console";
 
     @Configuration

@@ -2,6 +2,7 @@ package io.sluice.streams.queue;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.loop.memory.BudgetedPool;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
@@ -42,5 +43,12 @@ public final class Failures {
         return first instanceof IOException
                 ? new IOException("an earlier write failed: " + first.getMessage(), first)
                 : TAKEN_ALONG;
+    }
+
+    /** Tells whether the loop's budget had no buffer. A backend may report a copy of that refusal. */
+    public static boolean isShortOfMemory(@Nullable Throwable failure) {
+        return failure instanceof ReactorException refusal
+                && refusal.code() == ErrorCode.LIMIT
+                && refusal.reason().equals(BudgetedPool.SHORT.reason());
     }
 }

@@ -1,7 +1,6 @@
 package io.sluice.streams.queue;
 
 import io.sluice.api.Event;
-import io.sluice.loop.memory.BudgetedPool;
 import io.sluice.streams.Callback;
 import java.io.IOException;
 import java.util.Objects;
@@ -50,7 +49,7 @@ final class ValueCall<R, T> extends Call {
             result = kind().result(event);
             complete();
             queue.stepEnded(null);
-        } else if (failure == BudgetedPool.SHORT) {
+        } else if (Failures.isShortOfMemory(failure)) {
             queue.stepEndedShort(queue.allocator().reads);
         } else {
             queue.stepEnded(kind().failure(event, failure));

@@ -10,6 +10,7 @@ import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.Call;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Failures;
 import io.sluice.streams.queue.KeptResult;
 import java.io.EOFException;
 import java.io.IOException;
@@ -94,7 +95,7 @@ public class ReadQueue extends CallQueue {
         } else if (bytes == Event.END_OF_STREAM) {
             ended = true;
             call.reachedEnd();
-        } else if (failure == BudgetedPool.SHORT) {
+        } else if (Failures.isShortOfMemory(failure)) {
             stepEndedShort(leanestPool());
             return;
         } else if (failure instanceof IOException) {
@@ -109,7 +110,7 @@ public class ReadQueue extends CallQueue {
             ((ReadCall) current()).take(this, bytes);
             stepEndedSoon(null);
         } catch (ReactorException refusal) {
-            if (refusal == BudgetedPool.SHORT) {
+            if (Failures.isShortOfMemory(refusal)) {
                 parkForMemory(leanestPool());
             } else {
                 stepEndedSoon(refusal);

@@ -18,6 +18,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -85,7 +86,9 @@ public final class LeakCheck implements BeforeEachCallback, AfterEachCallback {
 
     /** Describes each open descriptor; on Linux as its number, a space and what it refers to. */
     public static List<String> descriptors() {
-        String[] numbers = DESCRIPTORS.toFile().list();
+        // Wine shows Linux's list too, which takes long to go through.
+        String[] numbers =
+                OS.WINDOWS.isCurrentOs() ? null : DESCRIPTORS.toFile().list();
         if (numbers == null) {
             long count = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
                     ? unix.getOpenFileDescriptorCount()

@@ -16,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.condition.OS;
 
 /** The commands that tests run, and what they ask about a child. */
-final class Children {
+public final class Children {
     private Children() {}
 
     static Command sh(String script) {
@@ -31,7 +31,7 @@ final class Children {
     }
 
     /** Copies its input to its output. */
-    static Command cat() {
+    public static Command cat() {
         return OS.WINDOWS.isCurrentOs() ? puppet("cat") : Command.of("cat");
     }
 

@@ -23,6 +23,8 @@ public interface Libc extends Library {
 
     int pipe(int[] descriptors);
 
+    int socketpair(int domain, int type, int protocol, int[] descriptors);
+
     int mkfifo(String path, int mode);
 
     int dup(int descriptor);

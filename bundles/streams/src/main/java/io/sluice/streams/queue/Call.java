@@ -101,6 +101,11 @@ public abstract class Call {
         hadGrace = false;
     }
 
+    /** Tells whether the deadline has passed, and the call only picks up a result that came in time. */
+    protected final boolean isInGrace() {
+        return hadGrace;
+    }
+
     /** Rules out a further step after the deadline, for an operation that cannot be repeated. */
     protected final void forgoGrace() {
         hadGrace = true;

@@ -166,9 +166,11 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         if (Deadlines.hasPassed(endNanos)) {
             return new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
         }
-        return hadNoBackend()
-                ? null
-                : new ReactorException(ErrorCode.TIMEOUT, source.channel + " has been silent for the idle timeout");
+        if (hadNoBackend()) {
+            setDeadline(stepDeadline());
+            return null;
+        }
+        return new ReactorException(ErrorCode.TIMEOUT, source.channel + " has been silent for the idle timeout");
     }
 
     @Override
@@ -202,7 +204,9 @@ public final class StreamCopy extends ReadCall implements IoCallback {
             sinkChannel.writes.awaitWritable(stepDeadline(), this);
         } else {
             phase = READ;
-            setDeadline(stepDeadline());
+            if (!isInGrace()) {
+                setDeadline(stepDeadline());
+            }
             source.step(this);
         }
     }

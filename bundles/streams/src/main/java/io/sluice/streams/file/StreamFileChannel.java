@@ -152,7 +152,7 @@ public final class StreamFileChannel extends StreamChannel {
         // A call that never began can report while another of its side is in progress.
         if (queue.isIdle() && parked == queue) {
             parked = null;
-        } else if (queue.isIdle() && turn == queue) {
+        } else if (queue.isIdle() && turn == queue && (queue == reads || !writes.hasBegunNext())) {
             passTurn();
         }
     }

@@ -8,6 +8,7 @@ import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.Failures;
 import io.sluice.streams.queue.KeptResult;
 import io.sluice.streams.queue.OutputQueue;
+import io.sluice.streams.queue.QueuedCall;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -82,6 +83,12 @@ public class WriteQueue extends OutputQueue {
     public final void writable() {
         sawRoom();
         stepEndedSoon(null);
+    }
+
+    /** Tells whether bytes of the first call that waits have gone out, with those of the call before it. */
+    public final boolean hasBegunNext() {
+        QueuedCall next = firstWaiting();
+        return next != null && next.call() instanceof WriteCall write && write.moved > 0;
     }
 
     /** Ends the step of a shutdown. */

@@ -51,8 +51,11 @@ public final class BufferAllocator implements LoopMemory {
     /** For a short read, and for any read of a byte stream while the larger pools have no room. */
     public final BudgetedPool smallReads = new BudgetedPool(this, SMALL_BYTES, 1, 7);
 
-    /** For direct file I/O. */
-    public final BudgetedPool aligned = new BudgetedPool(this, STEP_BYTES, BLOCK_BYTES, 7);
+    /** For a read from a direct file. */
+    public final BudgetedPool alignedReads = new BudgetedPool(this, STEP_BYTES, BLOCK_BYTES, 7);
+
+    /** For a write to a direct file. */
+    public final BudgetedPool alignedWrites = new BudgetedPool(this, STEP_BYTES, BLOCK_BYTES, 8);
 
     /** For a write. */
     public final BudgetedPool writes = new BudgetedPool(this, STEP_BYTES, 1, 8);
@@ -60,7 +63,8 @@ public final class BufferAllocator implements LoopMemory {
     /** For a short write, and for any write to a byte stream under pressure. */
     public final BudgetedPool smallWrites = new BudgetedPool(this, SMALL_BYTES, 1, 8);
 
-    private final List<BudgetedPool> pools = List.of(smallWrites, writes, aligned, smallReads, reads, copies, bulk);
+    private final List<BudgetedPool> pools =
+            List.of(smallWrites, writes, alignedWrites, alignedReads, smallReads, reads, copies, bulk);
     private final IdleBuffers<ByteBuffer> heap = new IdleBuffers<>();
     private final Consumer<Runnable> loop;
     private final Runnable wake = this::wake;

@@ -65,10 +65,10 @@ final class FileRead {
 
     private @Nullable IoBuffer take(ReadQueue queue, BufferPool pool, ReadCall call) {
         staged = access.isDirect();
-        BufferPool from = staged ? queue.allocator().aligned : pool;
+        BufferPool from = staged ? queue.allocator().alignedReads : pool;
         IoBuffer buffer = from instanceof BudgetedPool own ? own.poll() : from.take();
         if (buffer == null) {
-            queue.parkForMemory(staged ? queue.allocator().aligned : queue.leanestPool());
+            queue.parkForMemory(staged ? queue.allocator().alignedReads : queue.leanestPool());
             return null;
         }
         taken = buffer;

@@ -145,7 +145,7 @@ final class Gather {
         BufferAllocator allocator = queue.allocator();
         Framing framing = queue.sink().framing();
         if (queue.sink().needsAlignment()) {
-            return allocator.aligned;
+            return allocator.alignedWrites;
         }
         if (bytes > BufferAllocator.STEP_BYTES && framing == Framing.MESSAGES) {
             return allocator.oversized((int) Math.min(bytes, Integer.MAX_VALUE));

@@ -1,5 +1,6 @@
 package io.sluice.streams.queue;
 
+import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
@@ -33,6 +34,10 @@ final class Backlog {
     private @Nullable QueuedCall last;
     private int waiting;
     private List<QueuedCall> stopped = List.of();
+
+    /** How many stopped calls are due to report after the one that does so now. */
+    private int dueAfter;
+
     private long sequence;
     private long currentSequence;
     private volatile long cuts;
@@ -137,7 +142,7 @@ final class Backlog {
     }
 
     boolean isClear() {
-        return load.count() == 0 && stopped.isEmpty();
+        return load.count() == 0 && stopped.isEmpty() && dueAfter == 0;
     }
 
     boolean isCurrentLast() {
@@ -163,7 +168,9 @@ final class Backlog {
             return;
         }
         boolean waits = entry != null && entry.state == QueuedCall.State.WAITING && !call.complete;
-        if (call.takesAlong() && (!now || waits || inProgress)) {
+        // The cut that has stopped this call already must still stop those behind it.
+        boolean takenAlong = Failures.is(ErrorCode.CANCELLED, call.stop);
+        if (call.takesAlong() && (now ? waits || inProgress : !takenAlong)) {
             markCancel(now);
         }
         if (entry != null && waits) {
@@ -244,7 +251,11 @@ final class Backlog {
         }
         stopped = List.of();
         due.sort(Comparator.comparingLong(entry -> entry.sequence));
-        due.forEach(this::report);
+        dueAfter = due.size();
+        for (QueuedCall entry : due) {
+            dueAfter--;
+            report(entry);
+        }
         return true;
     }
 

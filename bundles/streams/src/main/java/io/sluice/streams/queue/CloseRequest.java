@@ -28,6 +28,10 @@ final class CloseRequest extends LoopFuture<@Nullable Void> {
         released.complete(true);
     }
 
+    void whenReleased(Runnable action) {
+        var unused = released.thenRun(action);
+    }
+
     void end(@Nullable Throwable failure) {
         if (failure == null) {
             complete(null);

@@ -73,6 +73,9 @@ public final class Closing extends Alarm {
     /** Keeps the close from ending before {@code other} has, and takes its failure if that {@code counts}. */
     public void awaitAlso(CompletableFuture<?> other, boolean counts) {
         holds++;
+        if (other instanceof CloseRequest request) {
+            request.whenReleased(() -> loop.post(this::releaseCallers));
+        }
         var unused = other.whenComplete((value, cause) -> loop.post(() -> {
             if (cause != null && counts) {
                 fail(cause);

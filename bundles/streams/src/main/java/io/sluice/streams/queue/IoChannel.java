@@ -280,7 +280,8 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         if (state == OPEN) {
             return;
         }
-        if (state == CLOSING) {
+        // A closed reactor has closed the handle, and the loop is about to evict this.
+        if (state == CLOSING && loop().reactor().isOpen()) {
             advanceClose();
         }
         Closing ended = closing;
@@ -340,7 +341,10 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
             }
             forEachQueue(queue -> queue.abandonOperation(cause));
             settle();
-        } else if (!transport || state != OPEN) {
+        } else if (transport && state == OPEN) {
+            // Its owner closes it.
+            closing().hurry();
+        } else {
             beginClose();
             if (state == CLOSING) {
                 closing().hurry();
@@ -482,7 +486,9 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
             settle();
             throw e;
         }
-        boolean cut = old != null && hasOutput();
+        boolean cut = old != null
+                && anyQueue(queue ->
+                        queue instanceof OutputQueue output && (!output.isFree() || output.lastFailure() != null));
         if (old != null) {
             cancelAll(true);
             closeHandle(loop().reactor(), old, cut);

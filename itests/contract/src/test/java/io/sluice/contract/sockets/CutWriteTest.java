@@ -1,0 +1,93 @@
+package io.sluice.contract.sockets;
+
+import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.bytes;
+import static io.sluice.contract.support.Patience.join;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.api.ErrorCode;
+import io.sluice.contract.support.Loops;
+import io.sluice.contract.support.Loops.Pair;
+import io.sluice.streams.IoFuture;
+import io.sluice.streams.TcpStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** After half a write, the peer gets neither later bytes nor a clean end. */
+class CutWriteTest {
+    private static final int MORE_THAN_KERNEL_BUFFERS = 15 << 20;
+
+    @RegisterExtension
+    final Loops loops = new Loops();
+
+    private TcpStream stream;
+    private TcpStream peer;
+    private IoFuture<Integer> stalled;
+
+    @BeforeEach
+    void stallAWrite() throws IOException {
+        Pair<TcpStream> tcp = loops.tcp();
+        stream = tcp.near();
+        peer = tcp.far();
+        stalled = stream.writeAll(ByteBuffer.allocate(MORE_THAN_KERNEL_BUFFERS));
+        Loops.settle(loops.loop());
+    }
+
+    @Test
+    void aCloseFromAWriteThatWasTakenAlongResets() throws IOException {
+        // Once the peer has ended, a close does not linger.
+        join(peer.shutdownOutput());
+        assertThat(stream.inputStream().read()).isEqualTo(-1);
+        CompletableFuture<?> closed = stream.writeAll(bytes("second")).handle((count, failure) -> {
+            stream.close();
+            return null;
+        });
+        IoFuture<Integer> third = stream.writeAll(bytes("third"));
+
+        stream.cancelWrite();
+
+        join(closed);
+        assertEndsWith(ErrorCode.CANCELLED, third);
+        assertPeerIsReset();
+    }
+
+    @Test
+    void anAssignAfterACancelledWriteResets() throws IOException {
+        stream.cancelWrite();
+        assertEndsWith(ErrorCode.CANCELLED, stalled);
+
+        stream.assign(loops.tcp().near().release());
+
+        assertPeerIsReset();
+    }
+
+    @Test
+    void cancellingAWriteThatWasTakenAlongSparesNoneBehindIt() {
+        IoFuture<Integer> second = stream.writeAll(bytes("second"));
+        CompletableFuture<Void> stalling = new CompletableFuture<>();
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        loops.loop().execute(() -> {
+            stalling.complete(null);
+            join(gate);
+            stalled.cancel(false);
+        });
+        join(stalling);
+
+        second.cancel(false);
+        IoFuture<Integer> third = stream.writeAll(bytes("third"));
+        gate.complete(null);
+
+        join(stalled.progress());
+        var unused = peer.readFully(ByteBuffer.allocate(MORE_THAN_KERNEL_BUFFERS));
+        assertEndsWith(ErrorCode.CANCELLED, third);
+    }
+
+    private void assertPeerIsReset() {
+        assertThatThrownBy(peer.inputStream()::readAllBytes).isInstanceOf(IOException.class);
+    }
+}

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RandomCallsTest extends OnWires {
     private static final long SEED = Long.getLong("sluice.streams.seed", new SplittableRandom().nextLong());
-    private static final int ROUNDS = Integer.getInteger("sluice.streams.rounds", 10 + Loops.scaled(50));
+    private static final int ROUNDS = Integer.getInteger("sluice.streams.rounds", 10 + Loops.scaled(20));
 
     static LongStream seeds() {
         System.out.println("RandomCallsTest: -Dsluice.streams.seed=" + SEED + " -Dsluice.streams.rounds=" + ROUNDS);

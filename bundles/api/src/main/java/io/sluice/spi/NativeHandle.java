@@ -24,16 +24,14 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public abstract non-sealed class NativeHandle implements OwnedHandle {
-    private enum Owner {
-        CALLER,
-        REACTOR,
-        ENDED
-    }
+    private static final byte CALLER = 0;
+    private static final byte REACTOR = 1;
+    private static final byte ENDED = 2;
 
     private final long value;
     private final Type type;
     private final boolean borrowed;
-    private volatile Owner owner = Owner.CALLER;
+    private volatile byte owner = CALLER;
 
     // An IPv4 peer is kept as two numbers, since the JDK's address would be a sixth of an idle connection's memory.
     private volatile @Nullable Object name;
@@ -101,17 +99,17 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
 
     /** Moves the handle from the caller to a reactor, or throws {@code reactor.invalid}. */
     public final void claim() {
-        leaveCaller(Owner.REACTOR);
+        leaveCaller(REACTOR);
     }
 
     /** Moves the handle from its reactor back to the caller. */
     public final void unclaim() {
-        move(Owner.REACTOR, Owner.CALLER);
+        move(REACTOR, CALLER);
     }
 
     /** Closes the handle on behalf of its reactor. */
     public final void closeClaimed() {
-        end(Owner.REACTOR);
+        end(REACTOR);
     }
 
     @Override
@@ -134,18 +132,18 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
 
     @Override
     public final boolean isOpen() {
-        return owner != Owner.ENDED;
+        return owner != ENDED;
     }
 
     @Override
     public final long release() {
-        leaveCaller(Owner.ENDED);
+        leaveCaller(ENDED);
         return value;
     }
 
     @Override
     public final void close() {
-        end(Owner.CALLER);
+        end(CALLER);
     }
 
     @Override
@@ -155,20 +153,20 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
                 + (what == null ? "" : " (" + what + ")");
     }
 
-    private void end(Owner from) {
-        if (move(from, Owner.ENDED) && !borrowed) {
+    private void end(byte from) {
+        if (move(from, ENDED) && !borrowed) {
             closeNative();
         }
     }
 
-    private void leaveCaller(Owner to) {
-        if (!move(Owner.CALLER, to)) {
+    private void leaveCaller(byte to) {
+        if (!move(CALLER, to)) {
             throw Arguments.invalid(
                     this + (isOpen() ? " is registered; release its registration first" : " is closed"));
         }
     }
 
-    private synchronized boolean move(Owner from, Owner to) {
+    private synchronized boolean move(byte from, byte to) {
         if (owner != from) {
             return false;
         }

@@ -9,7 +9,6 @@ import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.spi.NativeHandle;
 import io.sluice.streams.transfer.HandleStreamChannel;
-import io.sluice.streams.transfer.ReadQueue;
 import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -39,9 +38,6 @@ public final class Connection extends HandleStreamChannel {
     private static final long FLOOD_BYTES = 1 << 20;
 
     private final boolean tcp;
-
-    /** The system reports a reset once. After a write has had that report, a read meets what looks like a clean end. */
-    private @Nullable SocketException resetMetByWrite;
 
     /** Creates a closed TCP or Unix socket. */
     public Connection(EventLoop loop, boolean tcp) {
@@ -152,25 +148,14 @@ public final class Connection extends HandleStreamChannel {
         identify(handle);
     }
 
-    @Override
-    protected void replaced() {
-        resetMetByWrite = null;
-    }
-
-    @Override
-    protected void readEnded(ReadQueue queue, Event event) {
-        if (resetMetByWrite != null && event.result() == Event.END_OF_STREAM) {
-            queue.received(event, 0, resetMetByWrite);
-        } else {
-            super.readEnded(queue, event);
-        }
-    }
-
-    /** A broken pipe is no SocketException: that peer had ended its output in good order. */
+    /**
+     * The system reports a reset once, so after a write has had that report a read meets what looks like a clean end. A
+     * broken pipe is no SocketException: that peer had ended its output in good order.
+     */
     @Override
     protected void writeEnded(WriteQueue queue, Event event) {
         if (event.failure() instanceof SocketException reset) {
-            resetMetByWrite = reset;
+            reads.failAtEnd(reset);
         }
         super.writeEnded(queue, event);
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A read side. A step takes what was kept before it asks the channel. The forms are safe from any thread. */
 public class ReadQueue extends CallQueue {
+    private @Nullable IOException failureAtEnd;
     private boolean ended;
 
     /** Creates an idle queue. */
@@ -80,6 +81,12 @@ public class ReadQueue extends CallQueue {
     /** Forgets the end of an earlier handle. */
     public final void markOpen() {
         ended = false;
+        failureAtEnd = null;
+    }
+
+    /** Has each read that meets the end of this handle's input fail instead. */
+    public final void failAtEnd(IOException failure) {
+        failureAtEnd = failure;
     }
 
     /** Ends a step whose operation read into the call's {@link ReadCall#target}. */
@@ -92,6 +99,9 @@ public class ReadQueue extends CallQueue {
         ReadCall call = (ReadCall) current();
         if (filled != null) {
             call.received(this, (int) bytes, filled);
+        } else if (bytes == Event.END_OF_STREAM && failureAtEnd != null) {
+            received((IoBuffer) null, 0, failureAtEnd);
+            return;
         } else if (bytes == Event.END_OF_STREAM) {
             ended = true;
             call.reachedEnd();

@@ -44,9 +44,12 @@ public final class Row {
         return this;
     }
 
-    /** Warms up for longer, for work whose calls are so slow that the compiler rests before it has reached them all. */
+    /**
+     * Warms up for longer, for work whose calls are so slow that the compiler rests before it has reached them all, and
+     * that takes seconds more to touch each page of the young generation for the first time.
+     */
     public Row slowToWarmUp() {
-        warmUpSteps = 35;
+        warmUpSteps = 80;
         return this;
     }
 

@@ -4,6 +4,7 @@ module io.sluice.api {
     requires static org.jspecify;
     requires static org.osgi.annotation.bundle;
     requires static org.osgi.annotation.versioning;
+    requires static osgi.core;
 
     exports io.sluice.api;
     exports io.sluice.config;

@@ -6,10 +6,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One update of one configuration. Immutable. Letter case, hyphens and underscores in a key do not matter, values are
- * trimmed, and keys with a dot are the container's. Each method refuses with a {@link ConfigException}.
+ * trimmed, and keys with a dot are the container's. A value holds at most 65,536 characters, and a list holds no list.
+ * Each method refuses with a {@link ConfigException}.
  */
 public final class Config {
     private final String pid;
@@ -18,7 +20,15 @@ public final class Config {
     private Config(String pid, Map<String, ?> properties, List<String> keys) {
         this.pid = pid;
         // Sorted, so that the same mistakes always get the same message.
-        new TreeMap<String, Object>(properties).forEach((key, value) -> add(Entry.of(key, value), keys));
+        new TreeMap<String, Object>(properties).forEach((key, value) -> add(entry(key, value), keys));
+    }
+
+    private Entry entry(String key, @Nullable Object value) {
+        try {
+            return Entry.of(key, value);
+        } catch (IllegalArgumentException pastALimit) {
+            throw new ConfigException(pid, "the value of " + Text.quote(key) + " " + pastALimit.getMessage());
+        }
     }
 
     /** Takes the properties, and refuses a key that is not one of {@code keys} or that is given two values. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -194,5 +195,32 @@ class ConfigTest {
         Map<String, Object> map = new HashMap<>();
         properties.forEach((key, value) -> map.put((String) key, value));
         return map;
+    }
+
+    @Test
+    void aValueIsRefusedPastItsLimitOnLength() {
+        List<String> keys = List.of("args");
+        String longest = "x".repeat(65_536);
+        assertThat(Config.of("p", Map.of("args", longest, "their.key", longest + "x"), keys)
+                        .list("args", List.of()))
+                .containsExactly(longest);
+        for (Object value : List.of(longest + "x", List.of(longest, ""), Collections.nCopies(Integer.MAX_VALUE, ""))) {
+            assertThatThrownBy(() -> Config.of("p", Map.of("args", value), keys))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContainingAll("args", "at most 65536 characters");
+        }
+    }
+
+    @Test
+    void aNestedValueIsRefusedHoweverDeepItIs() {
+        Object deep = "x";
+        for (int depth = 0; depth < 100_000; depth++) {
+            deep = List.of(deep);
+        }
+        for (Object value : List.of(deep, Map.of("a", deep), new int[][] {{1}})) {
+            assertThatThrownBy(() -> Config.of("p", Map.of("args", value), List.of("args")))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContainingAll("args", "is nested");
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.sluice.api.ReactorException;
 import io.sluice.config.Config;
 import io.sluice.config.Refusals;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.ConfigUpdates;
 import io.sluice.internal.Providers;
 import io.sluice.spi.Backend;
 import io.sluice.spi.PoolProvider;
@@ -47,6 +48,7 @@ public final class PoolComponent {
     private final BundleContext context;
     private final PoolProvider provider = new Pools(this::published);
     private final Deque<ServiceRegistration<?>> registrations = new ArrayDeque<>();
+    private final ConfigUpdates updates = new ConfigUpdates(this::configure);
     private volatile @Nullable SharedPool pool;
 
     /** Called by Declarative Services. */
@@ -59,10 +61,14 @@ public final class PoolComponent {
     void activate(Map<String, Object> properties) {
         Providers.install(PoolProvider.class, provider);
         apply(properties);
+        updates.open(context, PID, properties);
     }
 
+    /** Keeps the component active through a change, which {@link ConfigUpdates} delivers. */
     @Modified
-    void configure(Map<String, Object> properties) {
+    void modified() {}
+
+    private void configure(Map<String, Object> properties) {
         apply(properties)
                 .ifPresent(size ->
                         Worker.LOG.info(PID + " now has workers=" + size.workers() + ", capacity=" + size.capacity()));
@@ -101,6 +107,7 @@ public final class PoolComponent {
 
     @Deactivate
     void deactivate() {
+        updates.close();
         registrations.forEach(ServiceRegistration::unregister);
         Providers.remove(PoolProvider.class, provider);
         Refusals.clear(PID);

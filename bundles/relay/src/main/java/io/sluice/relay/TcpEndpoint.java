@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * @param address resolved if the host is a literal; a name is looked up each time that it is used
  */
 record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
-    private static final Pattern FORM = Pattern.compile("(\\[[\\w:.%-]*:[\\w:.%-]*]|[\\w.-]+)\\s*:\\s*(\\d{1,5})");
+    private static final Pattern FORM = Pattern.compile("(\\[[\\w.%-]*:[\\w:.%-]*]|[\\w.-]+)\\s*:\\s*(\\d{1,5})");
     private static final Pattern NUMERIC = Pattern.compile("[\\d.]+");
     private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
     private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");

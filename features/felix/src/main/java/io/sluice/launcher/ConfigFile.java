@@ -1,7 +1,5 @@
 package io.sluice.launcher;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -60,7 +58,7 @@ final class ConfigFile {
             }
         } catch (IllegalStateException stopping) {
             // Config Admin has just gone. The change stays due.
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             handled = seen;
             log.error("cannot parse " + path + ", so it changes nothing", e);
         }
@@ -94,10 +92,6 @@ final class ConfigFile {
         if (seen.isPresent()) {
             Map<String, Object> properties = read();
             configuration(admin).updateIfDifferent(FrameworkUtil.asDictionary(properties));
-        } else if (hasDefaults()) {
-            // A deletion restarts the change count. Felix SCR, if it hears of that only after the file is back, takes
-            // the new values for old ones and ignores them. Emptying means the same and keeps the count.
-            configuration(admin).updateIfDifferent(FrameworkUtil.asDictionary(Map.of()));
         } else {
             configuration(admin).delete();
         }
@@ -112,7 +106,7 @@ final class ConfigFile {
     }
 
     private Map<String, Object> read() throws IOException {
-        String text = new String(Files.readAllBytes(path), UTF_8).replaceFirst("^\uFEFF", "");
+        String text = FileLimits.read(path);
         if (!stem.startsWith("io.sluice.")) {
             TypedProperties parsed = new TypedProperties();
             parsed.load(new StringReader(text));

@@ -22,8 +22,9 @@ final class SluiceProperties {
         // Config Admin takes no two keys that differ only in letter case. Sluice trims keys, so with a space added both
         // reach it, and it accepts them if they agree or else refuses them by name.
         Map<String, Object> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, Integer> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         parsed.forEach((key, value) -> {
-            String distinct = key;
+            String distinct = key + " ".repeat(spellings.merge(key, 1, Integer::sum) - 1);
             while (properties.putIfAbsent(distinct, value) != null) {
                 distinct += " ";
             }
@@ -36,10 +37,15 @@ final class SluiceProperties {
      * another valid path. Null lets the parser use the default in <code>${name:-default}</code>.
      */
     private static @Nullable String valueOf(String variable, String text) {
-        String value = variable.startsWith(ENVIRONMENT)
+        String value = lookUp(variable);
+        return value == null && text.contains("${" + variable + "}") ? "$\\{" + variable + "\\}" : value;
+    }
+
+    /** Returns the environment variable or system property that a variable names. */
+    static @Nullable String lookUp(String variable) {
+        return variable.startsWith(ENVIRONMENT)
                 ? System.getenv(variable.substring(ENVIRONMENT.length()))
                 : System.getProperty(variable);
-        return value == null && text.contains("${" + variable + "}") ? "$\\{" + variable + "\\}" : value;
     }
 
     /** Returns the keys that a later line gives another value. */

@@ -5,6 +5,7 @@ import io.sluice.api.Reactors;
 import io.sluice.config.Refusals;
 import io.sluice.core.Engine;
 import io.sluice.core.ReactorScope;
+import io.sluice.internal.ConfigUpdates;
 import io.sluice.internal.Log;
 import io.sluice.internal.Providers;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class EngineComponent {
     private final Engine engine = new Engine();
     private final ReactorScope shared = engine.scope("application");
     private final BundleScopes scopes = new BundleScopes(engine);
+    private final ConfigUpdates updates = new ConfigUpdates(this::configure);
     private volatile @Nullable ServiceRegistration<EngineComponent> registration;
     private volatile @Nullable Runnable follower;
     private volatile boolean configured;
@@ -50,10 +52,14 @@ public final class EngineComponent {
         context.addBundleListener(scopes);
         Providers.install(Reactors.class, shared);
         ReactorKeys.accept(properties, bundles.names()).ifPresent(this::apply);
+        updates.open(context, ReactorKeys.PID, properties);
     }
 
+    /** Keeps the component active through a change, which {@link ConfigUpdates} delivers. */
     @Modified
-    void configure(Map<String, Object> properties) {
+    void modified() {}
+
+    private void configure(Map<String, Object> properties) {
         ReactorKeys.accept(properties, bundles.names()).ifPresent(settings -> {
             apply(settings);
             LOG.info(ReactorKeys.PID + " now has " + ReactorKeys.describe(settings));
@@ -100,6 +106,7 @@ public final class EngineComponent {
 
     @Deactivate
     void deactivate() {
+        updates.close();
         context.removeBundleListener(scopes);
         Providers.remove(Reactors.class, shared);
         try (log;

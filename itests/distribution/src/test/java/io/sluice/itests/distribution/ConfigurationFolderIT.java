@@ -14,6 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
@@ -168,6 +171,7 @@ class ConfigurationFolderIT extends WithInstallation {
     @Test
     void aFileThatIsRemovedAndPutBackWhileEventsLagTakesEffect() throws Exception {
         installation.write("io.sluice.blocking.cfg", "workers = 2");
+        installation.write("io.sluice.reactor.cfg", "capacity = 200");
 
         try (ChildProcess sluice = installation.start()) {
             Console console = new Console(sluice);
@@ -179,12 +183,53 @@ class ConfigurationFolderIT extends WithInstallation {
             sluice.awaitLine("change 2 is of io.sluice.blocking");
             installation.write("io.sluice.blocking.cfg", "workers = 3");
             sluice.awaitLine("change 3 is of io.sluice.blocking");
+            installation.delete("io.sluice.reactor.cfg");
+            sluice.awaitLine("change 4 is of io.sluice.reactor");
+            installation.write("io.sluice.reactor.cfg", "capacity = 300");
+            sluice.awaitLine("change 5 is of io.sluice.reactor");
             console.run("stop jam");
             sluice.awaitLine("now has workers=3");
+            sluice.awaitLine("now has", "capacity=300,");
 
             installation.delete("io.sluice.blocking.cfg");
             sluice.awaitLine("now has workers=8");
         }
+    }
+
+    @Test
+    void aFilePastALimitIsRefusedAndHoldsUpNoOther() throws Exception {
+        record Excess(String name, String text, String refusal) {}
+        List<Excess> excesses = List.of(
+                new Excess("variables", "target = " + "${x:-a}".repeat(4000), "500 variables"),
+                new Excess("nesting", "target = " + "${".repeat(2000) + "}".repeat(2000), "500 variables"),
+                new Excess("braces", "target = " + "}".repeat(60_000) + "${x}", "500 variables"),
+                new Excess(
+                        "doubling", lines(60, i -> "k" + i + " = ${k" + (i + 1) + "}${k" + (i + 1) + "}"), "500 var"),
+                new Excess("expansion", "a = " + "x".repeat(5000) + "\nb = ${a}${a}", "8192 characters"),
+                new Excess("size", "listen = tcp:[" + ":".repeat(1 << 20), "262144 bytes"),
+                new Excess("value", "listen = tcp:[" + ":".repeat(100_000), "65536 characters"),
+                new Excess("keys", lines(1001, i -> "k" + i + " = v"), "1000 keys"),
+                new Excess("colons", "target = echo\nlisten = tcp:[" + ":".repeat(65_000), "bad value"));
+
+        try (ChildProcess sluice = installation.start()) {
+            sluice.awaitLine(READY);
+            for (Excess excess : excesses) {
+                installation.write("io.sluice.relay-" + excess.name() + ".cfg", excess.text());
+            }
+            installation.write(
+                    "io.sluice.relay-within.cfg",
+                    "listen = tcp:127.0.0.1:0",
+                    "target = ${x:-echo}" + "${x:-}".repeat(499));
+
+            EchoClient.assertEchoes(Installation.addressIn(sluice.awaitLine("relay~within", "tcp:")));
+            for (Excess excess : excesses) {
+                sluice.awaitLine("ERROR", excess.name(), excess.refusal());
+            }
+        }
+    }
+
+    private static String lines(int count, IntFunction<String> line) {
+        return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n"));
     }
 
     @Test

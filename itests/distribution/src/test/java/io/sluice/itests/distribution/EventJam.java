@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.Attributes;
@@ -12,10 +13,12 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.cm.ConfigurationListener;
+import org.osgi.service.cm.ManagedService;
 import org.osgi.service.cm.SynchronousConfigurationListener;
 
-/** A bundle that holds up Config Admin's events until it stops, and meanwhile prints each change as it is made. */
+/** A bundle that holds up Config Admin's events and updates until it stops, and meanwhile prints each change as it is made. */
 public final class EventJam implements BundleActivator {
     private final CompletableFuture<?> stopped = new CompletableFuture<>();
     private final AtomicInteger changes = new AtomicInteger();
@@ -40,6 +43,10 @@ public final class EventJam implements BundleActivator {
     @Override
     public void start(BundleContext context) {
         context.registerService(ConfigurationListener.class, event -> stopped.join(), null);
+        context.registerService(
+                ManagedService.class,
+                properties -> stopped.join(),
+                FrameworkUtil.asDictionary(Map.of("service.pid", "com.example")));
         context.registerService(
                 SynchronousConfigurationListener.class,
                 event -> System.out.println("change " + changes.incrementAndGet() + " is of " + event.getPid()),

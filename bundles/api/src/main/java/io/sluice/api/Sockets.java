@@ -53,11 +53,12 @@ public interface Sockets {
     SocketAddress remoteAddress(OwnedHandle socket) throws IOException;
 
     /**
-     * Sets one of the {@link java.net.StandardSocketOptions}. {@code SO_LINGER} of 0 makes closing reset the connection.
+     * Sets one of the {@link java.net.StandardSocketOptions}, or {@code TCP_KEEPIDLE}, {@code TCP_KEEPINTERVAL} or {@code
+     * TCP_KEEPCOUNT} of {@code jdk.net.ExtendedSocketOptions}. {@code SO_LINGER} of 0 makes closing reset the connection.
      * A longer time never makes closing wait; the system goes on sending in the background.
      */
     <T> void setOption(OwnedHandle socket, SocketOption<T> option, T value) throws IOException;
 
-    /** Reads one of the {@link java.net.StandardSocketOptions}. */
+    /** Reads one of the options that {@link #setOption} takes. */
     <T> T getOption(OwnedHandle socket, SocketOption<T> option) throws IOException;
 }

@@ -29,12 +29,12 @@ public abstract class SocketStream extends HandleStream {
         return ((Connection) channel).isConnected();
     }
 
-    /** Reads one of the {@link StandardSocketOptions}. */
+    /** Reads one of the options that {@link #setOption} takes. */
     public <T> T getOption(SocketOption<T> option) throws IOException {
         return SocketCalls.getOption(channel, option);
     }
 
-    /** Sets one of the {@link StandardSocketOptions}. */
+    /** Sets one of the {@link StandardSocketOptions}, or a keep-alive option of {@code jdk.net.ExtendedSocketOptions}. */
     public <T> void setOption(SocketOption<T> option, T value) throws IOException {
         SocketCalls.setOption(channel, option, value);
     }

@@ -4,6 +4,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.KeepAliveOption;
 import io.sluice.win32.sys.Block;
 import io.sluice.win32.sys.Layout;
 import io.sluice.win32.sys.Win;
@@ -21,7 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One of the standard options on one socket. */
+/** One option on one socket. */
 public final class SocketOptions {
     private static final int MAX_LINGER_SECONDS = 0xFFFF;
 
@@ -45,11 +46,13 @@ public final class SocketOptions {
 
     private final WinHandle socket;
     private final SocketOption<?> option;
+    private final @Nullable KeepAliveOption keepAlive;
     private final Name name;
 
     public SocketOptions(WinHandle socket, SocketOption<?> option) {
         this.socket = socket;
         this.option = Arguments.present(option, "the option");
+        keepAlive = KeepAliveOption.of(option);
         List<Integer> ip = IP_NAMES.get(option);
         Name found = NAMES.get(option);
         if (ip != null) {
@@ -58,6 +61,8 @@ public final class SocketOptions {
                     : new Name(Win.IPPROTO_IP, ip.get(0));
         } else if (found != null) {
             name = found;
+        } else if (keepAlive != null) {
+            name = new Name(Win.IPPROTO_TCP, numberOf(keepAlive));
         } else {
             throw new ReactorException(ErrorCode.UNSUPPORTED_PLATFORM, "Windows has no socket option " + option);
         }
@@ -144,11 +149,21 @@ public final class SocketOptions {
         int number = (Integer) value;
         if (option.equals(StandardSocketOptions.SO_LINGER)) {
             return number < 0 ? 0 : 1 | (Math.min(number, MAX_LINGER_SECONDS) << (Layout.LINGER_SECONDS * Byte.SIZE));
+        } else if (keepAlive != null) {
+            return keepAlive.inRange(number);
         } else if (name.level != Win.SOL_SOCKET) {
             return Arguments.range(number, 0, 255, option.name());
         }
         // A size of 0 turns buffering off, and a send then has nowhere to leave its bytes.
         return Math.max(1, Arguments.range(number, 0, Integer.MAX_VALUE, option.name()));
+    }
+
+    private static int numberOf(KeepAliveOption option) {
+        return switch (option) {
+            case TCP_KEEPIDLE -> Win.TCP_KEEPIDLE;
+            case TCP_KEEPINTERVAL -> Win.TCP_KEEPINTVL;
+            case TCP_KEEPCOUNT -> Win.TCP_KEEPCNT;
+        };
     }
 
     private static Optional<Integer> ipv4AddressOf(NetworkInterface device) {

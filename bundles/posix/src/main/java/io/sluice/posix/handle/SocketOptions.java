@@ -16,6 +16,7 @@ import static java.net.StandardSocketOptions.TCP_NODELAY;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.KeepAliveOption;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
@@ -31,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One of the standard options on one socket. The JDK's name for each is also its name in C. */
+/** One option on one socket. The JDK's name for a standard option is also its name in C. */
 final class SocketOptions {
     private static final Set<SocketOption<?>> SOCKET_LEVEL =
             Set.of(SO_BROADCAST, SO_KEEPALIVE, SO_LINGER, SO_RCVBUF, SO_REUSEADDR, SO_REUSEPORT, SO_SNDBUF);
@@ -53,6 +54,7 @@ final class SocketOptions {
 
     private final PosixHandle socket;
     private final SocketOption<?> option;
+    private final @Nullable KeepAliveOption keepAlive;
     private final boolean ipv6;
     private final int level;
     private final int name;
@@ -60,19 +62,21 @@ final class SocketOptions {
     SocketOptions(PosixHandle socket, SocketOption<?> option) {
         this.socket = socket;
         this.option = Arguments.present(option, "the option");
+        keepAlive = KeepAliveOption.of(option);
         String ipv6Name = IPV6_NAMES.get(option);
         ipv6 = ipv6Name != null && socket.family() == Abi.constant("AF_INET6");
         if (SOCKET_LEVEL.contains(option)) {
             level = Abi.constant("SOL_SOCKET");
-        } else if (option.equals(TCP_NODELAY)) {
+        } else if (option.equals(TCP_NODELAY) || keepAlive != null) {
             level = Abi.constant("IPPROTO_TCP");
         } else if (ipv6Name != null) {
             level = Abi.constant(ipv6 ? "IPPROTO_IPV6" : "IPPROTO_IP");
         } else {
-            throw new ReactorException(ErrorCode.UNSUPPORTED_PLATFORM, option + " is not one of StandardSocketOptions");
+            throw new ReactorException(
+                    ErrorCode.UNSUPPORTED_PLATFORM,
+                    option + " is not one of StandardSocketOptions, nor a keep-alive option");
         }
-        String plainName = option.equals(SO_LINGER) && LINGERS_IN_TICKS ? "SO_LINGER_SEC" : option.name();
-        name = Abi.constant(ipv6 && ipv6Name != null ? ipv6Name : plainName);
+        name = Abi.constant(ipv6 && ipv6Name != null ? ipv6Name : nameInC());
     }
 
     /**
@@ -129,7 +133,22 @@ final class SocketOptions {
         return option + " of " + socket;
     }
 
+    private String nameInC() {
+        if (keepAlive == null) {
+            return option.equals(SO_LINGER) && LINGERS_IN_TICKS ? "SO_LINGER_SEC" : option.name();
+        }
+        return switch (keepAlive) {
+            // macOS has its own name for it.
+            case TCP_KEEPIDLE -> Abi.current().has("TCP_KEEPIDLE") ? "TCP_KEEPIDLE" : "TCP_KEEPALIVE";
+            case TCP_KEEPINTERVAL -> "TCP_KEEPINTVL";
+            case TCP_KEEPCOUNT -> "TCP_KEEPCNT";
+        };
+    }
+
     private int inRange(int value) {
+        if (keepAlive != null) {
+            return keepAlive.inRange(value);
+        }
         return Arguments.range(value, 0, isBufferSize() ? Integer.MAX_VALUE : 255, option.name());
     }
 

@@ -157,6 +157,9 @@ public final class Win {
     public static final int IPPROTO_TCP = 6;
     public static final int IPPROTO_IPV6 = 41;
     public static final int TCP_NODELAY = 1;
+    public static final int TCP_KEEPIDLE = 3;
+    public static final int TCP_KEEPCNT = 16;
+    public static final int TCP_KEEPINTVL = 17;
     public static final int IP_TOS = 3;
     public static final int IP_MULTICAST_IF = 9;
     public static final int IP_MULTICAST_TTL = 10;

@@ -40,8 +40,10 @@ import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import jdk.net.ExtendedSocketOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 class TcpStreamTest extends StreamContract {
     @Override
@@ -95,6 +97,24 @@ class TcpStreamTest extends StreamContract {
 
         assertThat(Endings.read(tcp.near(), 10)).isEqualTo("last words");
         assertThat(failureOf(tcp.near().readSome(ByteBuffer.allocate(1)))).isInstanceOf(SocketException.class);
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "sluice.wine", matches = "true", disabledReason = "Wine 8 lacks these options")
+    void anAcceptedStreamHasItsListenersKeepAliveTimes() throws IOException {
+        TcpListener listener = TcpListener.open(loops.loop(), Loops.anyPort(), 1, (sockets, socket) -> {
+            sockets.setOption(socket, ExtendedSocketOptions.TCP_KEEPIDLE, 300);
+            sockets.setOption(socket, ExtendedSocketOptions.TCP_KEEPINTERVAL, 11);
+            sockets.setOption(socket, ExtendedSocketOptions.TCP_KEEPCOUNT, 4);
+        });
+        join(TcpStream.connect(loops.loop(), listener.localAddress()));
+        TcpStream served = join(listener.accept());
+
+        assertThat(served.getOption(ExtendedSocketOptions.TCP_KEEPIDLE)).isEqualTo(300);
+        assertThat(served.getOption(ExtendedSocketOptions.TCP_KEEPINTERVAL)).isEqualTo(11);
+        assertThat(served.getOption(ExtendedSocketOptions.TCP_KEEPCOUNT)).isEqualTo(4);
+        Endings.assertRefused(ErrorCode.LIMIT, () -> served.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 0));
+        Endings.assertRefused(ErrorCode.LIMIT, () -> served.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, 128));
     }
 
     @Test

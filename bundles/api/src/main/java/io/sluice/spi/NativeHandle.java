@@ -72,6 +72,11 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
         return null;
     }
 
+    /** Tells whether a connection is over in both directions, on a system that still names its peer then. */
+    public boolean hasHungUp() {
+        return false;
+    }
+
     /** Says what the handle leads to: a path, an address or a description. Errors and the shell show it. */
     public final void name(Object what) {
         if (what instanceof InetSocketAddress peer && peer.getAddress() instanceof Inet4Address host) {

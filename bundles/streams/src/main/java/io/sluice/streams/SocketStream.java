@@ -24,7 +24,10 @@ public abstract class SocketStream extends HandleStream {
         return ((Connection) channel).remoteAddress();
     }
 
-    /** Tells whether the system still has the connection: it is open, not reset, and not ended by both sides. */
+    /**
+     * Tells whether the system still has the connection: it is open, not reset, and not ended by both sides. A Unix socket
+     * also knows that its peer has closed, which TCP cannot tell from the end of the peer's output.
+     */
     public boolean isConnected() {
         return ((Connection) channel).isConnected();
     }

@@ -2,13 +2,16 @@ package io.sluice.posix.handle;
 
 import static io.sluice.posix.sys.NativeAccess.result;
 
+import io.sluice.api.Interest;
 import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.internal.Arguments;
 import io.sluice.internal.Log;
+import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
 import io.sluice.posix.sys.Libc;
+import io.sluice.posix.sys.PollArray;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import java.net.SocketAddress;
@@ -71,6 +74,13 @@ public final class PosixHandle extends NativeHandle {
     @Override
     public @Nullable SocketAddress formerPeer() {
         return PosixSockets.formerPeer(this);
+    }
+
+    /** Linux names the peer of a Unix socket after that has closed. On macOS a hang-up speaks of one direction. */
+    @Override
+    public boolean hasHungUp() {
+        return Abi.current().system().equals("linux")
+                && PollArray.probe(fd(), Interest.READ).includesAny(Interest.HANGUP);
     }
 
     @Override

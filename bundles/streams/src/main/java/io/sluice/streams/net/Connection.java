@@ -57,7 +57,8 @@ public final class Connection extends HandleStreamChannel {
     /** Asks the system whether the socket still has its peer. Any thread. */
     public boolean isConnected() {
         try {
-            return withHandle(handle -> sockets().remoteAddress(handle) != null);
+            return withHandle(
+                    handle -> sockets().remoteAddress(handle) != null && (tcp || !((NativeHandle) handle).hasHungUp()));
         } catch (IOException | ReactorException closed) {
             return false;
         }

@@ -55,6 +55,19 @@ class UnixStreamTest extends StreamContract {
     }
 
     @Test
+    void aPeerThatHasClosedIsToldFromOneThatHasEndedItsOutput() throws IOException {
+        UnixListener listener = listen();
+        SocketChannel client = loops.keep(SocketChannel.open(listener.localAddress()));
+        UnixStream served = join(listener.accept());
+
+        client.shutdownOutput();
+        assertThat(served.isConnected()).isTrue();
+
+        client.close();
+        assertThat(served.isConnected()).isFalse();
+    }
+
+    @Test
     void theFileOfADeadListenerRefusesClientsAndIsReplaced() throws IOException {
         assertThat(failureOf(UnixStream.connect(loops.loop(), path()))).isInstanceOf(NoSuchFileException.class);
         try (ServerSocketChannel dead = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {

@@ -2,27 +2,31 @@ package io.sluice.streams;
 
 import io.sluice.internal.Arguments;
 import java.time.Duration;
+import java.util.function.LongConsumer;
 
 /** How {@link ReadStream#transferTo(WriteStream, TransferOptions)} copies. Immutable: each change returns a copy. */
 public final class TransferOptions {
     /** No timeout, and the sink's output stays open. */
-    public static final TransferOptions DEFAULT = new TransferOptions(IoObject.FOREVER, IoObject.FOREVER, false);
+    public static final TransferOptions DEFAULT =
+            new TransferOptions(IoObject.FOREVER, IoObject.FOREVER, false, bytes -> {});
 
     private final Duration timeout;
     private final Duration idleTimeout;
     private final boolean shutsDown;
+    private final LongConsumer progress;
 
-    private TransferOptions(Duration timeout, Duration idleTimeout, boolean shutsDown) {
+    private TransferOptions(Duration timeout, Duration idleTimeout, boolean shutsDown, LongConsumer progress) {
         Arguments.nanos(timeout, "timeout");
         Arguments.nanos(idleTimeout, "the idle timeout");
         this.timeout = timeout;
         this.idleTimeout = idleTimeout;
         this.shutsDown = shutsDown;
+        this.progress = Arguments.present(progress, "the listener");
     }
 
     /** Bounds the whole copy, which then ends with {@code reactor.timeout}. */
     public TransferOptions withTimeout(Duration whole) {
-        return new TransferOptions(whole, idleTimeout, shutsDown);
+        return new TransferOptions(whole, idleTimeout, shutsDown, progress);
     }
 
     /**
@@ -30,12 +34,20 @@ public final class TransferOptions {
      * takes nothing with a {@link SinkException} that has that as its cause. Time without a backend does not count.
      */
     public TransferOptions withIdleTimeout(Duration idle) {
-        return new TransferOptions(timeout, idle, shutsDown);
+        return new TransferOptions(timeout, idle, shutsDown, progress);
     }
 
     /** Passes the source's end on with {@link WriteStream#shutdownOutput}, before the copy ends. */
     public TransferOptions withShutdown() {
-        return new TransferOptions(timeout, idleTimeout, true);
+        return new TransferOptions(timeout, idleTimeout, true, progress);
+    }
+
+    /**
+     * Has {@code listener} told, on the source's loop, how many bytes each of the copy's writes has moved. What it throws
+     * is logged, and the copy goes on.
+     */
+    public TransferOptions withProgress(LongConsumer listener) {
+        return new TransferOptions(timeout, idleTimeout, shutsDown, listener);
     }
 
     /** Returns the bound on the whole copy. */
@@ -51,5 +63,10 @@ public final class TransferOptions {
     /** Tells whether the source's end is passed on. */
     public boolean shutsDown() {
         return shutsDown;
+    }
+
+    /** Returns what is told of each write. */
+    public LongConsumer progress() {
+        return progress;
     }
 }

@@ -82,6 +82,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -132,6 +133,7 @@ final class Samples implements AutoCloseable {
         add(InetAddress.class, InetAddress::getLoopbackAddress);
         add(NetworkInterface.class, () -> NetworkInterface.getByInetAddress(get(InetAddress.class)));
         add(Consumer.class, () -> value -> {});
+        add(LongConsumer.class, () -> value -> {});
         add(SocketAddress.class, () -> get(InetSocketAddress.class));
         add(Runnable.class, () -> () -> {});
         add(Callable.class, () -> () -> 0);

@@ -367,7 +367,8 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         return transport;
     }
 
-    final void callbackThrew(Throwable thrown) {
+    /** Logs what a callback threw. */
+    public final void callbackThrew(Throwable thrown) {
         reportThrown(thrown);
     }
 

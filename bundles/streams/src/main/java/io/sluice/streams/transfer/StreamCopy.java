@@ -19,6 +19,7 @@ import io.sluice.streams.queue.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * phase     the step                                 then
  * READ      reads into a buffer of the allocator     WRITE; SHUTDOWN or the end, if the source has ended
  * ROOM      waits until the sink is writable         READ; it comes first only while memory is short
- * WRITE     writes that buffer to the sink           READ
+ * WRITE     writes that buffer to the sink           TELL, if it moved bytes; READ
+ * TELL      calls the progress listener              READ; WRITE, if bytes are left
  * SHUTDOWN  ends the sink's output                   the end
  * </pre>
  */
@@ -37,7 +39,8 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private static final byte READ = 0;
     private static final byte ROOM = 1;
     private static final byte WRITE = 2;
-    private static final byte SHUTDOWN = 3;
+    private static final byte TELL = 3;
+    private static final byte SHUTDOWN = 4;
 
     private static final long NEVER_IDLE = -1;
 
@@ -47,6 +50,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private final long endNanos;
     private final long idleNanos;
     private final boolean shutsDown;
+    private final LongConsumer progress;
     private @Nullable IoCallback callback;
     private @Nullable CallFuture<Long> future;
     private @Nullable IoBuffer chunk;
@@ -72,6 +76,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
                 ? NEVER_IDLE
                 : Arguments.nanos(options.idleTimeout(), "the idle timeout");
         this.shutsDown = options.shutsDown();
+        this.progress = options.progress();
         reset(endNanos);
     }
 
@@ -147,6 +152,10 @@ public final class StreamCopy extends ReadCall implements IoCallback {
 
     @Override
     protected void interrupt(CallQueue queue) {
+        if (phase == TELL) {
+            // The listener has stopped the copy, and the step ends when it returns.
+            return;
+        }
         if (phase == READ) {
             super.interrupt(queue);
         } else if (phase != ROOM && !source.channel.isLive()) {
@@ -239,7 +248,19 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         } else if (!isEnding() || !Failures.isInterruption(failure)) {
             failAtSink(bytes, failure);
         }
+        if (bytes > 0) {
+            tellProgress(bytes);
+        }
         source.stepEnded(null);
+    }
+
+    private void tellProgress(long bytes) {
+        phase = TELL;
+        try {
+            progress.accept(bytes);
+        } catch (Throwable thrown) {
+            source.channel.callbackThrew(thrown);
+        }
     }
 
     private void failAtSink(long bytes, Throwable failure) {

@@ -10,12 +10,14 @@ import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Patience;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.TcpStream;
+import io.sluice.streams.TransferOptions;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
@@ -47,6 +49,30 @@ class BulkTransferTest {
         sink.setOption(StandardSocketOptions.SO_SNDBUF, 128 << 10);
         consumer.setOption(StandardSocketOptions.SO_RCVBUF, 128 << 10);
         var unused = producer.writeAll(ByteBuffer.wrap(sent)).thenCompose(all -> producer.shutdownOutput());
+    }
+
+    @Test
+    void progressIsToldWhileTheCopyRunsAndAddsUpToTheCount() {
+        AtomicLong told = new AtomicLong();
+        IoFuture<Long> transfer = source.transferTo(sink, TransferOptions.DEFAULT.withProgress(told::addAndGet));
+
+        join(consumer.readFully(received.limit(SIZE / 2)));
+        assertThat(told).hasValueBetween(1, SIZE - 1);
+        join(consumer.readFully(received.limit(SIZE)));
+
+        assertThat(join(transfer)).isEqualTo(SIZE).isEqualTo(told.get());
+    }
+
+    @Test
+    void aProgressListenerMayCloseTheSourceAndThrow() {
+        IoFuture<Long> transfer = source.transferTo(sink, TransferOptions.DEFAULT.withProgress(bytes -> {
+            source.close();
+            throw new IllegalStateException("enough");
+        }));
+
+        assertEndsWith(ErrorCode.CANCELLED, transfer);
+        Loops.settle(loops.loop());
+        assertThat(loops.takeErrors()).hasSize(1);
     }
 
     @Test

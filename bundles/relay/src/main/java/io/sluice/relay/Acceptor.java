@@ -3,32 +3,26 @@ package io.sluice.relay;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
+import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.streams.Callback;
 import io.sluice.streams.IoObject;
 import io.sluice.streams.Listener;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
 import java.util.Iterator;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Accepts a relay's clients. It keeps one descriptor in reserve: when the process has no other, that one is spent to
- * accept a client and close it, since a client left in the backlog would wait in vain. Runs on the listener's loop.
- */
+/** Accepts a relay's clients, on the listener's loop. */
 final class Acceptor implements Callback<OwnedHandle> {
-    private static final long OFF_LOOP_PAUSE_MILLIS = 250;
+    private static final DescriptorReserve RESERVE = DescriptorReserve.SHARED;
 
     private final Relay relay;
     private final EventLoopGroup group;
     private final Entrance entrance;
     private final String address;
     private volatile Listener<?> listener;
-    private @Nullable OwnedHandle reserve;
-    private boolean closed;
+    private volatile boolean closed;
 
     /** Listens, or throws and leaves nothing open. */
     Acceptor(Relay relay, EventLoopGroup group, Entrance entrance) throws IOException {
@@ -48,16 +42,14 @@ final class Acceptor implements Callback<OwnedHandle> {
     }
 
     void start() {
-        restock();
+        RESERVE.retain(sockets());
         listener.loop().post(this::accept);
     }
 
-    /** Stops listening. Any thread. */
+    /** Stops listening. Once, after {@link #start}, from any thread. */
     void close() {
-        synchronized (this) {
-            closed = true;
-            spend();
-        }
+        closed = true;
+        RESERVE.release();
         listener.close();
     }
 
@@ -67,11 +59,11 @@ final class Acceptor implements Callback<OwnedHandle> {
             recover(failure);
             return;
         }
-        if (restock()) {
+        if (RESERVE.refill(sockets())) {
             relay.admit(client, listener);
         } else {
             client.close();
-            restock();
+            RESERVE.refill(sockets());
             relay.turnedAway("the process is out of descriptors; raise its limit");
         }
         try {
@@ -101,7 +93,7 @@ final class Acceptor implements Callback<OwnedHandle> {
                 listener.acceptHandle(IoObject.FOREVER, this);
             }
         } catch (ReactorException e) {
-            acceptSoonOffLoop();
+            acceptSoon();
         }
     }
 
@@ -109,20 +101,16 @@ final class Acceptor implements Callback<OwnedHandle> {
         if (!listener.isOpen()) {
             return;
         }
-        if (failure instanceof ReactorException refusal && refusal.code() == ErrorCode.LIMIT && spend()) {
+        if (failure instanceof ReactorException refusal && refusal.code() == ErrorCode.LIMIT && RESERVE.spend()) {
             accept();
         } else {
             relay.complain("cannot accept for now", failure);
-            Retry.afterPause(listener.loop(), this::accept, this::acceptSoonOffLoop);
+            acceptSoon();
         }
     }
 
-    /** For when the loop's timers or queue are full. */
-    private void acceptSoonOffLoop() {
-        if (listener.loop().isOpen()) {
-            CompletableFuture.delayedExecutor(OFF_LOOP_PAUSE_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(this::accept);
-        }
+    private void acceptSoon() {
+        Delay.after(listener.loop(), Delay.RETRY, this::accept);
     }
 
     /** Takes the listening socket to a current loop, so that the retired one can end. */
@@ -140,33 +128,12 @@ final class Acceptor implements Callback<OwnedHandle> {
                 old.assign(socket);
             }
         }
-        if (isClosed()) {
+        if (closed) {
             listener.close();
         }
     }
 
-    private synchronized boolean isClosed() {
-        return closed;
-    }
-
-    /** Returns false if there is no descriptor to be had. */
-    private synchronized boolean restock() {
-        try {
-            if (reserve == null && !closed) {
-                reserve = listener.loop().handles().sockets().datagram(StandardProtocolFamily.INET);
-            }
-            return true;
-        } catch (IOException | ReactorException e) {
-            return !(e instanceof ReactorException refusal && refusal.code() == ErrorCode.LIMIT);
-        }
-    }
-
-    private synchronized boolean spend() {
-        OwnedHandle spare = reserve;
-        reserve = null;
-        if (spare != null) {
-            spare.close();
-        }
-        return spare != null;
+    private Sockets sockets() {
+        return listener.loop().handles().sockets();
     }
 }

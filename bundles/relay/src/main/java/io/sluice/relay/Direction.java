@@ -8,55 +8,135 @@ import io.sluice.streams.SinkException;
 import io.sluice.streams.TransferOptions;
 import io.sluice.streams.WriteStream;
 import java.time.Duration;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One of a session's copies. It goes on after a time without a backend, and while its sink is slow. */
+/**
+ * One of a session's copies. It goes on after a time without a backend, and after each idle timeout. Those add up to the
+ * time for which it has been still.
+ */
 final class Direction implements IoCallback {
-    private final Session session;
-    private final ReadStream from;
-    private final WriteStream to;
-    private final Consumer<@Nullable Throwable> end;
-    private TransferOptions options;
-    private boolean restarting;
+    /** What a bridge is told. */
+    interface Observer {
+        /** Takes null at the source's end, or the failure of either side. */
+        void ended(@Nullable Throwable failure);
 
-    /** {@code end} gets null at the source's end, the failure of either side, or the timeout of a silent source. */
-    Direction(
-            Session session,
-            ReadStream from,
-            WriteStream to,
-            TransferOptions options,
-            Consumer<@Nullable Throwable> end) {
+        /** Called when the sink has taken bytes. */
+        default void moved() {}
+
+        /** Called at each idle timeout of a silent source. */
+        default void silent() {}
+    }
+
+    private static final int UNKNOWN = -1;
+
+    /** A peer that was held back can have more to send, and wait for its retransmission timer. */
+    private static final Duration RESUME = Duration.ofSeconds(1);
+
+    final ReadStream from;
+    final WriteStream to;
+
+    private final Session session;
+    private final Observer observer;
+    private TransferOptions options;
+    private long stillNanos;
+    private long endedAtNanos;
+    private int lastUnsent = UNKNOWN;
+    private boolean copying;
+    private boolean restarting;
+    private boolean stalled;
+    private boolean heldBack;
+    private boolean ended;
+    private boolean whole;
+
+    Direction(Session session, ReadStream from, WriteStream to, TransferOptions options, Observer observer) {
         this.session = session;
         this.from = from;
         this.to = to;
-        this.options = options;
-        this.end = end;
-    }
-
-    static boolean is(ErrorCode code, @Nullable Throwable failure) {
-        return failure instanceof ReactorException refusal && refusal.code() == code;
+        this.observer = observer;
+        this.options = options.withProgress(bytes -> moved());
     }
 
     void start() {
-        restarting = false;
-        session.guarded(() -> from.transferTo(to, options, this));
+        session.guarded(() -> {
+            from.transferTo(to, options, this);
+            copying = true;
+        });
     }
 
-    /** Gives the running copy an idle timeout. */
-    void limitSilence(Duration silence) {
-        options = options.withIdleTimeout(silence);
-        restarting = true;
-        from.cancelRead();
+    /** Counts the time without movement anew, in steps of at most {@code step}. */
+    void measureStillness(Duration step) {
+        if (step.compareTo(options.idleTimeout()) < 0) {
+            options = options.withIdleTimeout(step);
+        }
+        stillNanos = 0;
+        lastUnsent = Session.unsent(to);
+        if (copying) {
+            restarting = true;
+            from.cancelRead();
+        }
+    }
+
+    /** Tells whether no byte has moved for so long. */
+    boolean isStillFor(Duration time) {
+        return (ended ? System.nanoTime() - endedAtNanos : stillNanos) >= time.toNanos();
+    }
+
+    /** Tells whether it holds no bytes, and its source has ended or has fallen silent. */
+    boolean isEmpty() {
+        return ended || (!stalled && stillNanos > 0 && (!heldBack || isStillFor(RESUME)));
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Tells whether the sink has been given all that the source sent, and its end. */
+    boolean isWhole() {
+        return whole;
     }
 
     @Override
     public void done(long bytes, @Nullable Throwable failure) {
-        boolean slowSink = failure instanceof SinkException && is(ErrorCode.TIMEOUT, failure.getCause());
-        if (slowSink || (restarting && is(ErrorCode.CANCELLED, failure))) {
-            start();
-        } else if (!session.isOver() && !session.retries(failure, this::start)) {
-            end.accept(failure);
+        boolean restart = restarting && is(ErrorCode.CANCELLED, failure);
+        copying = false;
+        restarting = false;
+        stalled = failure instanceof SinkException && is(ErrorCode.TIMEOUT, failure.getCause());
+        if (session.isOver() || session.retries(failure, this::start)) {
+            return;
         }
+        if (restart) {
+            start();
+        } else if (stalled || is(ErrorCode.TIMEOUT, failure)) {
+            timedOut();
+            start();
+        } else {
+            ended = true;
+            endedAtNanos = System.nanoTime();
+            whole = failure == null && options.shutsDown();
+            observer.ended(failure);
+        }
+    }
+
+    private void moved() {
+        stillNanos = 0;
+        lastUnsent = UNKNOWN;
+        observer.moved();
+    }
+
+    /** A slow peer can go on taking what the system holds for long after the last write. */
+    private void timedOut() {
+        int before = lastUnsent;
+        lastUnsent = Session.unsent(to);
+        boolean sending = before == UNKNOWN ? lastUnsent > 0 : lastUnsent < before;
+        stillNanos = sending ? 0 : stillNanos + options.idleTimeout().toNanos();
+        heldBack |= stalled;
+        if (!stalled) {
+            observer.silent();
+        }
+        session.guarded(session.monitor::review);
+    }
+
+    private static boolean is(ErrorCode code, @Nullable Throwable failure) {
+        return failure instanceof ReactorException refusal && refusal.code() == code;
     }
 }

@@ -46,9 +46,7 @@ record ExecEndpoint(String program, List<String> arguments, Duration grace) impl
             if (child == null) {
                 session.fail(failure);
             } else {
-                ProgramBridge bridge = new ProgramBridge(session, child, this);
-                session.own(bridge);
-                bridge.start();
+                new ProgramBridge(session, child, this).start();
             }
         });
     }

@@ -1,26 +1,23 @@
 package io.sluice.relay;
 
-import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.SinkException;
 import io.sluice.streams.TransferOptions;
-import java.io.Closeable;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a client to a child process. A client that has left looks just like one that has ended its output and waits, so
  * silence is no reason to end the child. The next reply tells the two apart, or else the system's keep-alive.
  */
-final class ProgramBridge implements Closeable {
+final class ProgramBridge {
     private static final int DISCARD_BYTES = 16 << 10;
 
     private final Session session;
     private final ChildProcess child;
     private final ExecEndpoint endpoint;
-    private final Direction requests;
-    private final Direction replies;
     private boolean requestsEnded;
     private boolean repliesEnded;
     private boolean discarding;
@@ -29,32 +26,29 @@ final class ProgramBridge implements Closeable {
         this.session = session;
         this.child = child;
         this.endpoint = endpoint;
-        TransferOptions options = TransferOptions.DEFAULT.withShutdown();
-        requests = new Direction(session, session.client(), child.stdin(), options, this::requestsStopped);
-        replies = new Direction(
-                session,
-                child.stdout(),
-                session.client(),
-                options.withIdleTimeout(endpoint.grace()),
-                this::repliesStopped);
     }
 
     void start() {
-        requests.start();
-        replies.start();
+        session.own(child.stdin(), this::close);
+        TransferOptions options = TransferOptions.DEFAULT.withShutdown();
+        session.copy(
+                new Direction(session, session.client(), child.stdin(), options, this::requestsStopped),
+                new Direction(session, child.stdout(), session.client(), options, this::repliesStopped));
     }
 
     /** Closes the pipes. A program that has closed its output may still be at work on its input, so it gets its time. */
-    @Override
-    public void close() {
+    private CompletableFuture<?> close() {
         child.stdin().close();
         child.stdout().close();
-        var unused = child.awaitExit(endpoint.grace()).whenComplete((status, failure) -> {
-            child.close();
-            if (failure != null) {
-                session.complain("killed " + endpoint + ", which outlived its client by graceMillis", failure);
-            }
-        });
+        return child.awaitExit(endpoint.grace())
+                .handle((status, failure) -> {
+                    if (failure != null) {
+                        session.relay.complain(
+                                "killed " + endpoint + ", which outlived its client by graceMillis", failure);
+                    }
+                    return child;
+                })
+                .thenCompose(ChildProcess::closeAsync);
     }
 
     private void requestsStopped(@Nullable Throwable failure) {
@@ -81,13 +75,8 @@ final class ProgramBridge implements Closeable {
             // What the client sent before it left has yet to reach the program.
             session.resetSoon();
             closeIfDone();
-        } else if (!Direction.is(ErrorCode.TIMEOUT, failure)) {
-            session.drop(failure);
-        } else if (session.client().isConnected()) {
-            replies.start();
         } else {
-            // No read meets the reset of a client that has ended its output, or while the program's input is full.
-            session.reset();
+            session.drop(failure);
         }
     }
 

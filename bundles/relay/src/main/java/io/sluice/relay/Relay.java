@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +30,24 @@ final class Relay implements AutoCloseable {
     private static final Log LOG = new Log("io.sluice.relay");
     private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    final PortQueue ports = new PortQueue();
+
     private final String name;
     private final EventLoopGroup group;
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
     private final AtomicLong served = new AtomicLong();
     private final AtomicLong turnedAway = new AtomicLong();
     private final Map<String, Long> complaints = new ConcurrentHashMap<>();
+    private final CompletableFuture<@Nullable Void> drained = new CompletableFuture<>();
+
+    /** Counts a client from its accept until its sockets are closed and its program has exited. */
+    private final AtomicInteger clients = new AtomicInteger();
+
     private volatile Target target = new Target.Echo();
-    private @Nullable Acceptor acceptor;
+    private volatile Limits limits = Limits.of(target);
+    private volatile boolean draining;
+    private volatile boolean closed;
+    private volatile @Nullable Acceptor acceptor;
 
     /** Creates a relay that does not listen yet. */
     Relay(String name, EventLoopGroup loops) {
@@ -44,17 +56,19 @@ final class Relay implements AutoCloseable {
     }
 
     /**
-     * Has new clients use these endpoints, and leaves open sessions alone. If it throws, the old ones stay in force.
+     * Has new clients use these settings, and leaves open sessions alone. If it throws, the old ones stay in force.
      * One thread at a time.
      */
-    void configure(Entrance entrance, Target next) throws IOException {
+    void configure(RelaySettings settings) throws IOException {
+        Entrance entrance = settings.entrance();
         Acceptor old = acceptor;
         Acceptor current = old != null && old.entrance().equals(entrance) ? old : listen(entrance, old);
-        target = next;
+        target = settings.target();
+        limits = settings.limits();
         if (current != old) {
             use(current);
         }
-        LOG.info(name + " listens on " + current.address() + " for " + next);
+        LOG.info(name + " listens on " + current.address() + " for " + target);
     }
 
     /** Returns where the relay listens, if it does. */
@@ -71,20 +85,48 @@ final class Relay implements AutoCloseable {
         return Map.of("open", (long) open.size(), "served", served.get(), "turnedAway", turnedAway.get());
     }
 
-    /** Stops listening and resets every session. */
+    /** Gives up the address, and leaves open sessions alone. */
+    void stopListening() {
+        use(null);
+    }
+
+    /** Stops listening, and ends each session once it holds no bytes. The future completes when the last is gone. */
+    CompletableFuture<@Nullable Void> drain() {
+        draining = true;
+        stopListening();
+        open.forEach(session -> session.loop().post(() -> session.guarded(session.monitor::drain)));
+        if (clients.get() == 0) {
+            drained.complete(null);
+        }
+        return drained;
+    }
+
+    /** Resets every session, also one that is just beginning. */
+    void resetSessions() {
+        closed = true;
+        open.forEach(session -> session.loop().post(session::reset));
+    }
+
+    /** Stops listening, resets every session and kills every program. */
     @Override
     public void close() {
-        use(null);
-        open.forEach(session -> session.loop().post(session::reset));
+        stopListening();
+        resetSessions();
         group.close();
     }
 
     /** Hands a client to the next loop that has room, or closes it. */
     void admit(OwnedHandle client, Listener<?> listener) {
+        int max = limits.maxClients();
+        if (clients.incrementAndGet() > max) {
+            turnedAway("it has the " + max + " that maxClients allows");
+            refuse(client);
+            return;
+        }
         try {
             offer(client, listener, inTurn(group));
-        } catch (ReactorException e) {
-            client.close();
+        } catch (ReactorException groupClosed) {
+            refuse(client);
         }
     }
 
@@ -95,7 +137,9 @@ final class Relay implements AutoCloseable {
         return loops.iterator();
     }
 
-    void sessionEnded(Session session) {
+    /** {@code freed} ends when the session holds nothing any more. */
+    void sessionEnded(Session session, CompletableFuture<?> freed) {
+        var unused = freed.whenComplete((none, failure) -> clientLeft());
         open.remove(session);
     }
 
@@ -119,7 +163,7 @@ final class Relay implements AutoCloseable {
         }
     }
 
-    private void use(@Nullable Acceptor next) {
+    private synchronized void use(@Nullable Acceptor next) {
         Acceptor old = acceptor;
         acceptor = next;
         if (next != null) {
@@ -153,20 +197,36 @@ final class Relay implements AutoCloseable {
     }
 
     private void offer(OwnedHandle client, Listener<?> listener, Iterator<EventLoop> loops) {
-        if (!loops.hasNext()) {
-            client.close();
-            turnedAway("every event loop is full; raise capacity in io.sluice.reactor");
-            return;
-        }
         EventLoop loop = loops.next();
+        Runnable elsewhere = () -> {
+            if (loops.hasNext()) {
+                offer(client, listener, loops);
+                return;
+            }
+            if (loop.isOpen()) {
+                turnedAway("every event loop is full; raise capacity in io.sluice.reactor");
+            }
+            refuse(client);
+        };
         try {
             loop.execute(() -> {
                 if (!serve(client, listener.newStream(loop))) {
-                    offer(client, listener, loops);
+                    elsewhere.run();
                 }
             });
         } catch (RejectedExecutionException e) {
-            offer(client, listener, loops);
+            elsewhere.run();
+        }
+    }
+
+    private void refuse(OwnedHandle client) {
+        clientLeft();
+        client.close();
+    }
+
+    private void clientLeft() {
+        if (clients.decrementAndGet() == 0 && draining) {
+            drained.complete(null);
         }
     }
 
@@ -176,9 +236,14 @@ final class Relay implements AutoCloseable {
         } catch (ReactorException e) {
             return false;
         }
-        Session session = new Session(this, stream, target);
+        Session session = new Session(this, stream, target, limits);
         open.add(session);
         served.incrementAndGet();
+        if (closed) {
+            session.reset();
+        } else if (draining) {
+            session.monitor.drain();
+        }
         session.open();
         return true;
     }

@@ -4,10 +4,9 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
 import io.sluice.config.Config;
 import io.sluice.config.Refusals;
-import io.sluice.loop.EventLoopGroup;
 import java.io.IOException;
+import java.net.BindException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +31,7 @@ import org.osgi.service.metatype.annotations.Designate;
  *
  * <ul>
  *   <li>{@code sluice.relay.pid}: the configuration's PID
- *   <li>{@code sluice.relay.state}: {@code listening}, or {@code refused} if no update has been good yet
+ *   <li>{@code sluice.relay.state}: {@code listening}, or {@code refused} if it has no address
  *   <li>{@code sluice.relay.listen} and {@code sluice.relay.target}: the endpoints in force, while it listens
  * </ul>
  */
@@ -44,30 +43,26 @@ import org.osgi.service.metatype.annotations.Designate;
 @Designate(ocd = RelayConfiguration.class, factory = true)
 public final class RelayComponent {
     static final String FACTORY_PID = "io.sluice.relay";
-    private static final long RETRY_MILLIS = 250;
-
-    private record Endpoints(Entrance entrance, Target target) {
-        static final List<String> KEYS = List.of("listen", "target", "args", "graceMillis");
-
-        static Endpoints read(Config config) {
-            return new Endpoints(config.value("listen", Entrance.ALLOWED, Entrance::parse), Target.read(config));
-        }
-    }
+    private static final long FIRST_RETRY_MILLIS = 250;
+    private static final long LONGEST_RETRY_MILLIS = 2_000;
 
     private final String pid;
+    private final Relays relays;
     private final Relay relay;
     private final ServiceRegistration<?> status;
 
-    /** The latest update, while only a shortage of descriptors or slots keeps it from applying. */
-    private @Nullable Endpoints postponed;
+    /** The latest update, while only a busy address, or a shortage of descriptors or slots, keeps it from applying. */
+    private @Nullable RelaySettings postponed;
 
+    private long retryMillis;
     private boolean retryScheduled;
 
     /** Starts the relay. A refused configuration leaves the component active, to wait for a better one. */
     @Activate
-    public RelayComponent(BundleContext context, Map<String, ?> properties, @Reference EventLoopGroup loops) {
+    public RelayComponent(BundleContext context, Map<String, ?> properties, @Reference Relays relays) {
         pid = String.valueOf(properties.get("service.pid"));
-        relay = new Relay(pid, loops);
+        this.relays = relays;
+        relay = relays.create(pid);
         apply(properties);
         Supplier<Map<String, Long>> counts = relay::counts;
         status = context.registerService(Supplier.class.getName(), counts, FrameworkUtil.asDictionary(describe()));
@@ -84,43 +79,55 @@ public final class RelayComponent {
     @Deactivate
     void deactivate() {
         synchronized (this) {
-            postponed = null;
+            postpone(null, false);
         }
-        relay.close();
+        relays.retire(relay);
         Refusals.clear(pid);
         status.unregister();
     }
 
     private synchronized void apply(Map<String, ?> properties) {
-        postponed = null;
-        Config.accept(pid, properties, Endpoints.KEYS, Endpoints::read).ifPresent(endpoints -> {
-            String refusal = listen(endpoints);
+        postpone(null, false);
+        retryMillis = FIRST_RETRY_MILLIS;
+        Config.accept(pid, properties, RelaySettings.KEYS, RelaySettings::read).ifPresent(settings -> {
+            String refusal = listen(settings);
             if (refusal != null) {
                 Refusals.add(pid, refusal);
             }
         });
     }
 
-    /** Returns why the relay cannot use the endpoints, or null once it does. */
-    private @Nullable String listen(Endpoints endpoints) {
-        postponed = null;
+    /** Returns why the relay cannot use the settings, or null once it does. */
+    private @Nullable String listen(RelaySettings settings) {
         try {
-            relay.configure(endpoints.entrance(), endpoints.target());
+            relay.configure(settings);
+            postpone(null, false);
             return null;
         } catch (IOException | ReactorException e) {
-            if (e instanceof ReactorException refusal && (refusal.retryable() || refusal.code() == ErrorCode.LIMIT)) {
-                postponed = endpoints;
-            }
-            return "cannot listen on " + endpoints.entrance() + (postponed == null ? "" : " yet, and will keep trying")
+            boolean busy = e instanceof BindException;
+            boolean lacking =
+                    e instanceof ReactorException refusal && (refusal.retryable() || refusal.code() == ErrorCode.LIMIT);
+            postpone(busy || lacking ? settings : null, busy);
+            return "cannot listen on " + settings.entrance() + (postponed == null ? "" : " yet, and will keep trying")
                     + ": " + e;
+        }
+    }
+
+    private void postpone(@Nullable RelaySettings settings, boolean busy) {
+        postponed = settings;
+        relays.await(relay, settings != null && busy ? settings.entrance() : null);
+        // Two relays that exchange their addresses would otherwise wait for each other.
+        if (busy && relays.isInTheWay(relay)) {
+            relay.stopListening();
         }
     }
 
     private synchronized void scheduleRetry() {
         if (postponed != null && !retryScheduled) {
             retryScheduled = true;
-            CompletableFuture.delayedExecutor(RETRY_MILLIS, TimeUnit.MILLISECONDS)
+            CompletableFuture.delayedExecutor(retryMillis, TimeUnit.MILLISECONDS)
                     .execute(this::retry);
+            retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
         }
     }
 
@@ -130,6 +137,7 @@ public final class RelayComponent {
             if (postponed == null) {
                 return;
             }
+            Map<String, String> before = describe();
             String refusal = listen(postponed);
             if (refusal == null) {
                 Refusals.clear(pid);
@@ -137,6 +145,8 @@ public final class RelayComponent {
                 Refusals.add(pid, refusal);
             } else {
                 scheduleRetry();
+            }
+            if (before.equals(describe())) {
                 return;
             }
         }

@@ -1,6 +1,5 @@
 package io.sluice.relay;
 
-import io.sluice.api.ErrorCode;
 import io.sluice.streams.PortDisconnectedException;
 import io.sluice.streams.SerialPort;
 import io.sluice.streams.SinkException;
@@ -14,66 +13,94 @@ import org.jspecify.annotations.Nullable;
  * once the client has ended, replies are passed on until the line falls quiet, and then the port is freed.
  */
 final class SerialBridge {
-    private static final Duration QUIET = Duration.ofSeconds(1);
+    /** How long the line must be quiet if the device has not answered, or if no other client waits. */
+    private static final Duration LINGER = Duration.ofMillis(SerialEndpoint.MAX_QUIET_MILLIS);
 
     private final Session session;
     private final SerialPort port;
+    private final SerialEndpoint endpoint;
+    private final Direction requests;
     private final Direction replies;
-    private boolean oneEnded;
+
+    /** Whether the device has spoken since the client's last byte went out. */
+    private boolean answered;
+
     private int lastUnsent;
 
-    SerialBridge(Session session, SerialPort port) {
+    SerialBridge(Session session, SerialPort port, SerialEndpoint endpoint) {
         this.session = session;
         this.port = port;
-        replies = new Direction(session, port, session.client(), TransferOptions.DEFAULT, this::repliesStopped);
+        this.endpoint = endpoint;
+        requests = new Direction(session, session.client(), port, TransferOptions.DEFAULT, new Requests());
+        replies = new Direction(session, port, session.client(), TransferOptions.DEFAULT, new Replies());
     }
 
     void start() {
-        new Direction(session, session.client(), port, TransferOptions.DEFAULT, this::requestsStopped).start();
-        replies.start();
-    }
-
-    private void requestsStopped(@Nullable Throwable failure) {
-        report(failure instanceof SinkException ? failure.getCause() : null);
-        if (oneEnded) {
-            session.close();
-        } else {
-            oneEnded = true;
-            lastUnsent = unsent();
-            replies.limitSilence(QUIET);
-        }
-    }
-
-    private void repliesStopped(@Nullable Throwable failure) {
-        if (Direction.is(ErrorCode.TIMEOUT, failure) && isStillSending()) {
-            replies.start();
-        } else if (failure instanceof SinkException && !oneEnded) {
-            // What the client sent before it left has yet to reach the port.
-            oneEnded = true;
-            session.resetSoon();
-        } else {
-            report(failure);
-            session.close();
-        }
-    }
-
-    private boolean isStillSending() {
-        int before = lastUnsent;
-        lastUnsent = unsent();
-        return lastUnsent < before;
-    }
-
-    private int unsent() {
         try {
-            return port.unsent();
-        } catch (IOException gone) {
-            return 0;
+            // What has come so far was meant for an earlier client.
+            port.discardInput();
+            session.copy(requests, replies);
+        } catch (IOException e) {
+            session.fail(e);
         }
+    }
+
+    private void awaitQuiet() {
+        lastUnsent = Session.unsent(port);
+        replies.measureStillness(endpoint.quiet());
     }
 
     private void report(@Nullable Throwable failure) {
         if (failure instanceof PortDisconnectedException) {
-            session.complain("lost its serial port", failure);
+            session.relay.complain("lost its serial port", failure);
+        }
+    }
+
+    private final class Requests implements Direction.Observer {
+        @Override
+        public void moved() {
+            answered = false;
+        }
+
+        @Override
+        public void ended(@Nullable Throwable failure) {
+            report(failure instanceof SinkException ? failure.getCause() : null);
+            if (replies.hasEnded()) {
+                session.close();
+            } else {
+                awaitQuiet();
+            }
+        }
+    }
+
+    private final class Replies implements Direction.Observer {
+        @Override
+        public void moved() {
+            answered = Session.unsent(port) == 0;
+        }
+
+        @Override
+        public void silent() {
+            if (!requests.hasEnded()) {
+                return;
+            }
+            boolean yields = answered && session.relay.ports.hasWaiter(endpoint.name());
+            if (!answered && Session.unsent(port) < lastUnsent) {
+                awaitQuiet();
+            } else if (replies.isStillFor(yields ? endpoint.quiet() : LINGER)) {
+                session.close();
+            }
+        }
+
+        @Override
+        public void ended(@Nullable Throwable failure) {
+            if (failure instanceof SinkException && !requests.hasEnded()) {
+                // What the client sent before it left has yet to reach the port.
+                session.resetSoon();
+            } else {
+                report(failure);
+                session.close();
+            }
         }
     }
 }

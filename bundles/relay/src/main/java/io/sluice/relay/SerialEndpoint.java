@@ -1,25 +1,35 @@
 package io.sluice.relay;
 
 import io.sluice.api.ReactorException;
-import io.sluice.loop.EventLoop;
+import io.sluice.config.Config;
 import io.sluice.streams.PortBusyException;
 import io.sluice.streams.SerialPort;
 import io.sluice.streams.SerialSettings;
 import io.sluice.streams.SerialSettings.FlowControl;
 import io.sluice.streams.SerialSettings.Parity;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** {@code serial:PATH?baud=115200}. The port is open while it has a client, and serves one at a time. */
-record SerialEndpoint(String name, SerialSettings settings) implements Target {
+/**
+ * {@code serial:PATH?baud=115200}. The port is open while it has a client, and serves one at a time.
+ *
+ * @param quiet for how long the line must be quiet after an answer before a waiting client gets the port
+ */
+record SerialEndpoint(String name, SerialSettings settings, Duration quiet) implements Target {
     static final String ALLOWED = "serial:PATH?baud=9600&dataBits=8&parity=none&stopBits=1&flowControl=none";
+
+    static final int DEFAULT_QUIET_MILLIS = 100;
+    static final int MIN_QUIET_MILLIS = 10;
+    static final int MAX_QUIET_MILLIS = 1_000;
 
     private static final SerialSettings DEFAULTS = SerialSettings.of(9600);
 
-    /** With the pauses between them, long enough for the last client's session to fall quiet and end. */
-    private static final int ATTEMPTS = 12;
+    /** How long a client waits for the port: enough for the last client's session to fall quiet and end. */
+    private static final Duration WAIT = Duration.ofSeconds(3);
 
     /** Parses {@code PATH} and its options, or throws {@link IllegalArgumentException}. */
     static SerialEndpoint parse(String text) {
@@ -38,12 +48,31 @@ record SerialEndpoint(String name, SerialSettings settings) implements Target {
             }
             settings = with(settings, plain(pair[0]), pair[1].strip());
         }
-        return new SerialEndpoint(name, settings);
+        return new SerialEndpoint(name, settings, Duration.ofMillis(DEFAULT_QUIET_MILLIS));
+    }
+
+    /** Returns a copy with the {@code quietMillis} key. */
+    SerialEndpoint with(Config config) {
+        return new SerialEndpoint(name, settings, Duration.ofMillis(quietMillis(config)));
+    }
+
+    static int quietMillis(Config config) {
+        return config.integer("quietMillis", MIN_QUIET_MILLIS, MAX_QUIET_MILLIS, DEFAULT_QUIET_MILLIS);
     }
 
     @Override
     public void open(Session session) {
-        attempt(session, ATTEMPTS);
+        long deadlineNanos = System.nanoTime() + WAIT.toNanos();
+        AtomicBoolean hasTurn = new AtomicBoolean();
+        session.after(WAIT, () -> {
+            if (!hasTurn.get()) {
+                session.fail(new PortBusyException(name));
+            }
+        });
+        session.relay.ports.join(name, session, () -> {
+            hasTurn.set(true);
+            attempt(session, deadlineNanos);
+        });
     }
 
     @Override
@@ -55,15 +84,16 @@ record SerialEndpoint(String name, SerialSettings settings) implements Target {
                 + option("flowControl", settings.flowControl(), DEFAULTS.flowControl());
     }
 
-    private void attempt(Session session, int left) {
-        EventLoop loop = session.loop();
-        SerialPort.openAsync(loop, name, settings, Session.CONNECT_TIMEOUT, (port, failure) -> {
+    /** Another relay or process may have the port, and does not tell when it frees it. */
+    private void attempt(Session session, long deadlineNanos) {
+        SerialPort.openAsync(session.loop(), name, settings, Session.CONNECT_TIMEOUT, (port, failure) -> {
+            Runnable again = () -> attempt(session, deadlineNanos);
             if (port != null) {
-                session.own(port);
-                new SerialBridge(session, port).start();
-            } else if (failure instanceof PortBusyException && left > 1) {
-                Retry.afterPause(loop, () -> session.guarded(() -> attempt(session, left - 1)), session::close);
-            } else {
+                session.own(port, port::closeAsync);
+                new SerialBridge(session, port, this).start();
+            } else if (failure instanceof PortBusyException && deadlineNanos - System.nanoTime() > 0) {
+                session.after(Delay.RETRY, again);
+            } else if (!session.retries(failure, again)) {
                 session.fail(failure);
             }
         });

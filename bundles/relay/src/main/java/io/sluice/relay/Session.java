@@ -3,15 +3,16 @@ package io.sluice.relay;
 import io.sluice.api.ReactorException;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.Timer;
-import io.sluice.loop.Waker;
 import io.sluice.streams.IoObject;
+import io.sluice.streams.SerialPort;
 import io.sluice.streams.SocketStream;
 import io.sluice.streams.TcpStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +27,27 @@ final class Session {
     private static final Duration LINGER = Duration.ofSeconds(30);
 
     /** No event tells when a socket has sent everything. */
-    private static final long DELIVERY_LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final Duration DELIVERY_LOOK = Duration.ofMillis(10);
 
-    private final Relay relay;
+    final Relay relay;
+    final SessionMonitor monitor;
+
+    /** Completes when the session is over and its far side is free: a port can be opened, and a program has exited. */
+    final CompletableFuture<@Nullable Void> farSideFreed = new CompletableFuture<>();
+
     private final SocketStream client;
     private final Target target;
-    private @Nullable Closeable farSide;
+    private @Nullable IoObject farSide;
+    private Supplier<CompletableFuture<?>> closeFarSide = () -> CompletableFuture.completedFuture(null);
     private @Nullable Timer linger;
+    private boolean resetting;
     private boolean over;
 
-    Session(Relay relay, SocketStream client, Target target) {
+    Session(Relay relay, SocketStream client, Target target, Limits limits) {
         this.relay = relay;
         this.client = client;
         this.target = target;
+        this.monitor = new SessionMonitor(this, limits, target);
     }
 
     EventLoop loop() {
@@ -62,30 +71,40 @@ final class Session {
         if (server == null) {
             fail(failure);
         } else {
-            own(server);
+            own(server, server::closeAsync);
             SocketBridge.join(this, server);
         }
     }
 
-    /** Has the far side closed with the session. If that is over, it is closed at once. */
-    void own(Closeable opened) {
+    /** Has the far side, which is written through {@code opened}, closed with the session: at once if that is over. */
+    void own(IoObject opened, Supplier<CompletableFuture<?>> close) {
         farSide = opened;
+        closeFarSide = close;
         if (over) {
-            closeFarSide();
+            var unused = close.get();
         }
+    }
+
+    /** Starts the copies. */
+    void copy(Direction... directions) {
+        guarded(() -> monitor.start(List.of(directions)));
     }
 
     /** Gives up on a target that could not be opened, unless a backend may come back and open it. */
     void fail(@Nullable Throwable failure) {
-        if (!over && !retries(failure, this::open)) {
-            complain("cannot reach " + target, failure);
+        if (!over && !retries(failure, () -> target.open(this))) {
+            relay.complain("cannot reach " + target, failure);
             close();
         }
     }
 
     /** Takes a step again later if the failure only says that the backend is away, and tells whether it will. */
     boolean retries(@Nullable Throwable failure, Runnable step) {
-        return Retry.later(loop(), failure, step, this::reset);
+        boolean away = failure instanceof ReactorException refusal && refusal.retryable();
+        if (away) {
+            after(Delay.RETRY, step);
+        }
+        return away;
     }
 
     /** Takes a step, unless the session is over. If the loop refuses it, the session is reset. */
@@ -99,13 +118,19 @@ final class Session {
         }
     }
 
-    void complain(String problem, @Nullable Throwable cause) {
-        relay.complain(problem, cause);
+    /** Takes a {@link #guarded} step later. If the loop closes first, the session is reset. */
+    @Nullable
+    Timer after(Duration delay, Runnable step) {
+        if (!loop().isOpen()) {
+            reset();
+            return null;
+        }
+        return Delay.after(loop(), delay, () -> guarded(loop().isOpen() ? step : this::reset));
     }
 
     /** Resets the session for a failure that is neither peer's. */
     void drop(Throwable failure) {
-        complain("dropped a connection", failure);
+        relay.complain("dropped a connection", failure);
         reset();
     }
 
@@ -115,29 +140,28 @@ final class Session {
     }
 
     /** Sets the end of a session that lasts too long, unless one has been set. */
-    void endWithin(Duration time, Waker ending) {
-        if (linger == null) {
-            guarded(() -> linger = loop().registerTimer(System.nanoTime() + time.toNanos(), ending));
+    void endWithin(Duration time, Runnable ending) {
+        if (linger == null && !over) {
+            linger = after(time, ending);
         }
     }
 
     /** Resets the session once the bytes that were passed on have arrived, which a reset would drop. */
     void resetAfterDelivery() {
-        guarded(() -> {
-            if (isDelivering(client) || isDelivering(farSide)) {
-                resetSoon();
-                loop().registerTimer(System.nanoTime() + DELIVERY_LOOK_NANOS, this::resetAfterDelivery);
-            } else {
-                reset();
-            }
-        });
+        if (!resetting) {
+            resetting = true;
+            resetSoon();
+            resetIfDelivered();
+        }
     }
 
-    /** Closes so that each TCP peer sees a reset. What has yet to be sent to either side is dropped. */
+    /** Ends the session now. A TCP peer that has not been given its whole stream sees a reset, and loses what is unsent. */
     void reset() {
-        resetOnClose(client);
-        resetOnClose(farSide);
-        close();
+        if (!over) {
+            abort(client);
+            abort(farSide);
+            close();
+        }
     }
 
     void close() {
@@ -145,42 +169,59 @@ final class Session {
             return;
         }
         over = true;
-        client.close();
-        closeFarSide();
+        monitor.stop();
         if (linger != null) {
             loop().cancelTimer(linger);
         }
-        relay.sessionEnded(this);
+        CompletableFuture<?> clientClosed = client.closeAsync();
+        var unused = closeFarSide.get().whenComplete((none, failure) -> farSideFreed.complete(null));
+        relay.sessionEnded(this, CompletableFuture.allOf(clientClosed, farSideFreed));
     }
 
-    private void closeFarSide() {
-        try {
-            if (farSide != null) {
-                farSide.close();
-            }
-        } catch (IOException e) {
-            complain("cannot close " + target, e);
-        }
+    /** Tells whether the system holds bytes that a TCP peer may still take. */
+    boolean isDelivering() {
+        return isDelivering(client) || isDelivering(farSide);
     }
 
-    private static boolean isDelivering(@Nullable Closeable side) {
-        try {
-            return side instanceof TcpStream tcp && tcp.unsent().orElse(0) > 0 && tcp.isConnected();
-        } catch (IOException closed) {
-            return false;
-        }
-    }
-
-    private static void resetOnClose(@Nullable Closeable side) {
-        if (side instanceof IoObject stream) {
-            stream.cancel();
-        }
+    /** Returns how many bytes the system has yet to deliver to a TCP peer or a port, or 0 if it does not tell. */
+    static int unsent(@Nullable IoObject side) {
         try {
             if (side instanceof TcpStream tcp) {
+                return tcp.unsent().orElse(0);
+            }
+            return side instanceof SerialPort port ? port.unsent() : 0;
+        } catch (IOException closed) {
+            return 0;
+        }
+    }
+
+    private static boolean isDelivering(@Nullable IoObject side) {
+        return side instanceof TcpStream tcp && unsent(tcp) > 0 && tcp.isConnected();
+    }
+
+    private void resetIfDelivered() {
+        if (isDelivering()) {
+            after(DELIVERY_LOOK, this::resetIfDelivered);
+        } else {
+            reset();
+        }
+    }
+
+    /** Sees to it that the close of a side waits for nothing. */
+    private void abort(@Nullable IoObject side) {
+        if (side == null || !side.isOpen()) {
+            return;
+        }
+        side.cancel();
+        try {
+            if (side instanceof TcpStream tcp && monitor.hasGivenAllTo(tcp)) {
+                // The system goes on sending, even after this process has ended.
+                tcp.release().close();
+            } else if (side instanceof TcpStream tcp) {
                 tcp.setOption(StandardSocketOptions.SO_LINGER, 0);
             }
-        } catch (IOException gone) {
-            // It is closed, or has been reset by its peer.
+        } catch (IOException | ReactorException gone) {
+            // It has been reset by its peer, or its reactor has closed.
         }
     }
 }

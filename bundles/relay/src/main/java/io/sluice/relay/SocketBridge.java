@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * a sink fails    the opposite direction delivers what that socket had sent, and its reset if it was one
  * </pre>
  */
-final class SocketBridge {
+final class SocketBridge implements Direction.Observer {
     private final Session session;
     private int running;
 
@@ -27,18 +27,21 @@ final class SocketBridge {
     /** Copies both ways between the client and a server. If the server is the client, that is an echo. */
     static void join(Session session, SocketStream server) {
         SocketBridge bridge = new SocketBridge(session);
-        bridge.copy(session.client(), server);
-        if (server != session.client()) {
-            bridge.copy(server, session.client());
+        SocketStream client = session.client();
+        if (server == client) {
+            session.copy(bridge.direction(client, client));
+        } else {
+            session.copy(bridge.direction(client, server), bridge.direction(server, client));
         }
     }
 
-    private void copy(SocketStream from, SocketStream to) {
+    private Direction direction(SocketStream from, SocketStream to) {
         running++;
-        new Direction(session, from, to, TransferOptions.DEFAULT.withShutdown(), this::ended).start();
+        return new Direction(session, from, to, TransferOptions.DEFAULT.withShutdown(), this);
     }
 
-    private void ended(@Nullable Throwable failure) {
+    @Override
+    public void ended(@Nullable Throwable failure) {
         if (failure instanceof ReactorException) {
             session.drop(failure);
         } else if (failure != null && !(failure instanceof SinkException)) {

@@ -22,16 +22,21 @@ interface Target {
         };
     }
 
-    /** Reads the {@code target} key, and those that belong to a program. */
+    /** Reads the {@code target} key, and those that belong to a program or a serial port. */
     static Target read(Config config) {
         Target target = config.value("target", ALLOWED, Target::parse);
+        // A management console fills the defaults in, whatever the target.
+        if (target instanceof SerialEndpoint serial) {
+            target = serial.with(config);
+        } else if (SerialEndpoint.quietMillis(config) != SerialEndpoint.DEFAULT_QUIET_MILLIS) {
+            throw config.refuse("quietMillis", "it only with a serial: target");
+        }
         if (target instanceof ExecEndpoint exec) {
             return exec.with(config);
         }
         if (!config.list("args", List.of()).isEmpty()) {
             throw config.refuse("args", "it only with an exec: target");
         }
-        // A management console fills the default in, whatever the target.
         if (ExecEndpoint.graceMillis(config) != ExecEndpoint.DEFAULT_GRACE_MILLIS) {
             throw config.refuse("graceMillis", "it only with an exec: target");
         }

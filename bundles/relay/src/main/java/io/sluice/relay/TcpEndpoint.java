@@ -7,7 +7,6 @@ import io.sluice.streams.TcpListener;
 import io.sluice.streams.TcpStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,9 +25,7 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
     /** The system shortens this to its own limit. */
     private static final int LONGEST_BACKLOG = 65_535;
 
-    /** Without it, a peer that vanishes while idle would keep its slot for good. Clients inherit it from the listener. */
-    private static final SocketSetup KEEP_ALIVE =
-            (sockets, socket) -> sockets.setOption(socket, StandardSocketOptions.SO_KEEPALIVE, true);
+    private static final SocketSetup KEEP_ALIVE = new KeepAlive();
 
     /** Parses {@code HOST:PORT} without a lookup, or throws {@link IllegalArgumentException}. */
     static TcpEndpoint parse(String text, int lowestPort) {
@@ -60,7 +57,9 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
 
     @Override
     public boolean mayCollide(Entrance other) {
-        return other instanceof TcpEndpoint tcp && tcp.address.getPort() == address.getPort();
+        return other instanceof TcpEndpoint tcp
+                && tcp.address.getPort() == address.getPort()
+                && (equals(tcp) || mayBeAnyHost() || tcp.mayBeAnyHost());
     }
 
     @Override
@@ -82,5 +81,9 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
     public String toString() {
         String host = address.getHostString();
         return "tcp:" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
+    }
+
+    private boolean mayBeAnyHost() {
+        return address.isUnresolved() || address.getAddress().isAnyLocalAddress();
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.relay;
 
 import static io.sluice.contract.support.Endings.bytes;
+import static io.sluice.contract.support.Patience.BOUND;
 import static io.sluice.contract.support.Patience.join;
 import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
@@ -16,11 +17,14 @@ import io.sluice.internal.Providers;
 import io.sluice.spi.PoolProvider;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.Pty;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -232,11 +236,87 @@ class DeviceRelayTest {
         awaitOpen(0, relay);
     }
 
+    @Test
+    @Tag("once")
+    void aWaitingClientGetsThePortSoonAfterTheLastOnesAnswer() throws IOException {
+        Pty pty = loops.keep(loops.openers().pty());
+        PosixDescriptor device = loops.descriptor(pty.master());
+        relay("serial:" + pty.slavePath());
+        // A master fails its reads while nobody has the other side open.
+        loops.keep(new FileInputStream(pty.slavePath().toString()));
+        long leftAt = System.nanoTime() - BOUND.toNanos();
+        Duration best = BOUND;
+        for (int i = 0; i < 5; i++) {
+            try (Socket client = connect()) {
+                client.getOutputStream().write('?');
+                assertThat(Endings.read(device, 1)).isEqualTo("?");
+                best = Collections.min(List.of(best, Duration.ofNanos(System.nanoTime() - leftAt)));
+                join(device.writeAll(bytes("!")));
+                assertThat(client.getInputStream().read()).isEqualTo('!');
+                leftAt = System.nanoTime();
+            }
+        }
+
+        assertThat(best).isLessThan(Duration.ofSeconds(1));
+    }
+
+    @Test
+    @Tag("once")
+    void aWaitingClientDoesNotCutOffARequestThatHasNoAnswerYet() throws IOException {
+        Pty pty = loops.keep(loops.openers().pty());
+        PosixDescriptor device = loops.descriptor(pty.master());
+        relay("serial:" + pty.slavePath());
+        Socket first = connect();
+        first.getOutputStream().write('a');
+        assertThat(Endings.read(device, 1)).isEqualTo("a");
+        join(device.writeAll(bytes("A")));
+        assertThat(first.getInputStream().read()).isEqualTo('A');
+        connect();
+        awaitOpen(2, relay);
+
+        first.getOutputStream().write('b');
+        first.shutdownOutput();
+        join(loops.loop().sleep(Duration.ofMillis(3 * SerialEndpoint.DEFAULT_QUIET_MILLIS)));
+        join(device.writeAll(bytes("B")));
+
+        assertThat(first.getInputStream().readAllBytes()).containsExactly('B');
+    }
+
+    @Test
+    @Tag("once")
+    void aReplyThatComesAfterItsClientsSessionIsDropped() throws IOException {
+        Pty pty = loops.keep(loops.openers().pty());
+        PosixDescriptor device = loops.descriptor(pty.master());
+        relay("serial:" + pty.slavePath());
+        FileInputStream line = loops.keep(new FileInputStream(pty.slavePath().toString()));
+        Socket first = connect();
+        first.shutdownOutput();
+        assertThat(first.getInputStream().read()).isEqualTo(-1);
+        join(device.writeAll(bytes("late")));
+        until(() -> unread(line) == 4, () -> "the reply has not arrived");
+
+        Socket second = connect();
+        second.getOutputStream().write('?');
+        assertThat(Endings.read(device, 1)).isEqualTo("?");
+        join(device.writeAll(bytes("!")));
+
+        assertThat(second.getInputStream().read()).isEqualTo('!');
+    }
+
+    private static int unread(FileInputStream line) {
+        try {
+            return line.available();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void relay(String target, String... arguments) throws IOException {
         Map<String, ?> keys = Map.of("target", target, "args", arguments, "graceMillis", graceMillis);
         Config config = Config.of("test", keys, List.copyOf(keys.keySet()));
         relay = loops.keep(new Relay("test", loops.keep(new AdjustableReactors(64, 2).newGroup())));
-        relay.configure(Entrance.parse("tcp:127.0.0.1:0"), Target.read(config));
+        Target read = Target.read(config);
+        relay.configure(new RelaySettings(Entrance.parse("tcp:127.0.0.1:0"), read, Limits.of(read)));
     }
 
     private Socket connect() throws IOException {

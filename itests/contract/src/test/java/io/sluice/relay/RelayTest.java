@@ -4,6 +4,7 @@ import static io.sluice.contract.support.Patience.BOUND;
 import static io.sluice.contract.support.Patience.join;
 import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
+import static io.sluice.relay.Clients.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -183,14 +184,15 @@ class RelayTest {
 
     @Test
     @Tag("linux")
-    void bothConnectionsAreKeptAlive() throws IOException {
+    void bothConnectionsAreProbedAfterHalfAMinute() throws IOException {
         ServerSocket server = server();
         Socket client = connect(relay("tcp:127.0.0.1:" + server.getLocalPort()));
 
         for (Socket peer : List.of(client, accept(server))) {
-            // The relay's end of the connection, established, with nothing queued and timer 2 running.
-            Pattern row = Pattern.compile(":%04X \\w+:%04X 01 \\S+ 02:".formatted(peer.getPort(), peer.getLocalPort()));
-            until(() -> row.matcher(tcpTable()).find(), () -> "no keep-alive timer runs towards " + peer);
+            // The relay's end of the connection, established, with timer 2 due in at most 0xBFF hundredths of a second.
+            Pattern row = Pattern.compile(
+                    ":%04X \\w+:%04X 01 \\S+ 02:00000[0-9AB]".formatted(peer.getPort(), peer.getLocalPort()));
+            until(() -> row.matcher(Clients.tcpTable()).find(), () -> "no keep-alive timer runs towards " + peer);
         }
     }
 
@@ -199,12 +201,12 @@ class RelayTest {
     void aUnixEndpointListensIsATargetAndLeavesNoFile(@TempDir Path folder) throws IOException {
         Path path = folder.resolve("a socket");
         Relay echo = loops.keep(new Relay("unix", group));
-        echo.configure(Entrance.parse("unix:" + path), Target.parse("echo"));
+        echo.configure(settings("unix:" + path, "echo"));
         Relay proxy = relay(address(echo));
         Socket earlier = connect(proxy);
         assertEchoes(earlier);
 
-        echo.configure(Entrance.parse("unix:" + folder.resolve(".").resolve("a socket")), Target.parse("echo"));
+        echo.configure(settings("unix:" + folder.resolve(".").resolve("a socket"), "echo"));
         assertEchoes(earlier);
         assertEchoes(connect(proxy));
 
@@ -259,7 +261,7 @@ class RelayTest {
         assertEchoes(old);
         ServerSocket server = server();
 
-        relay.configure(Entrance.parse(address(relay)), Target.parse("tcp:127.0.0.1:" + server.getLocalPort()));
+        relay.configure(settings(address(relay), "tcp:127.0.0.1:" + server.getLocalPort()));
 
         connect(relay).getOutputStream().write(42);
         assertThat(loops.keep(server.accept()).getInputStream().read()).isEqualTo(42);
@@ -271,8 +273,7 @@ class RelayTest {
         Relay relay = relay("echo");
         String taken = address(relay("echo"));
 
-        assertThatThrownBy(() -> relay.configure(Entrance.parse(taken), Target.parse(taken)))
-                .isInstanceOf(BindException.class);
+        assertThatThrownBy(() -> relay.configure(settings(taken, taken))).isInstanceOf(BindException.class);
 
         assertThat(relay.target()).hasToString("echo");
         assertEchoes(connect(relay));
@@ -325,7 +326,7 @@ class RelayTest {
         Pty pty = loops.keep(loops.openers().pty());
         PosixDescriptor device = loops.descriptor(pty.master());
         Relay relay = loops.keep(new Relay("test", group));
-        relay.configure(Entrance.parse(ANY_PORT), Target.parse("serial:" + pty.slavePath()));
+        relay.configure(settings(ANY_PORT, "serial:" + pty.slavePath()));
         Socket client = connect(relay);
         client.getOutputStream().write('a');
         client.shutdownOutput();
@@ -369,7 +370,7 @@ class RelayTest {
 
     private Relay relay(String target) throws IOException {
         Relay relay = loops.keep(new Relay("test", group));
-        relay.configure(Entrance.parse(ANY_PORT), Target.parse(target));
+        relay.configure(settings(ANY_PORT, target));
         return relay;
     }
 
@@ -385,14 +386,6 @@ class RelayTest {
         Socket socket = loops.keep(server.accept());
         socket.setSoTimeout((int) BOUND.toMillis());
         return socket;
-    }
-
-    private static String tcpTable() {
-        try {
-            return Files.readString(Path.of("/proc/self/net/tcp"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static String address(Relay relay) {

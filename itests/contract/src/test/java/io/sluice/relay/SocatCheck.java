@@ -37,8 +37,7 @@ class SocatCheck {
                 : "unix:" + folder.resolve("back");
         Relay relay = loops.keep(new Relay("test", loops.keep(new AdjustableReactors(64, 1).newGroup())));
         relay.configure(
-                Entrance.parse(front.equals("tcp") ? "tcp:127.0.0.1:0" : "unix:" + folder.resolve("front")),
-                Target.parse(target));
+                Clients.settings(front.equals("tcp") ? "tcp:127.0.0.1:0" : "unix:" + folder.resolve("front"), target));
 
         ChildProcess client =
                 socat("client", up, front.equals("tcp") ? relay.address().orElseThrow() : "UNIX-CONNECT:front");

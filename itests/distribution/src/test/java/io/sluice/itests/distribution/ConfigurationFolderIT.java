@@ -6,10 +6,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.itests.support.ChildProcess;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -141,7 +143,7 @@ class ConfigurationFolderIT extends WithInstallation {
             client.assertEchoes();
 
             installation.delete(Installation.ECHO_FILE);
-            Waits.await("the client is closed", () -> !client.isServed());
+            assertThatThrownBy(() -> client.receive(Long.MAX_VALUE)).isInstanceOf(SocketException.class);
         }
     }
 

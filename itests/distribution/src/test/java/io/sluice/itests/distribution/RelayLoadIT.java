@@ -108,6 +108,40 @@ class RelayLoadIT extends WithInstallation {
     }
 
     @Test
+    void eachOfThreeRelaysAcceptsAndClosesWhenOutOfDescriptors() throws Exception {
+        installation.limitDescriptors(128);
+        installation.write("io.sluice.relay-second.cfg", "listen = tcp:127.0.0.1:0", "target = echo");
+        try (ChildProcess sluice = installation.start()) {
+            InetSocketAddress echo = awaitRelay(sluice);
+            installation.write(
+                    "io.sluice.relay-proxy.cfg",
+                    "listen = tcp:127.0.0.1:0",
+                    "target = tcp:127.0.0.1:" + echo.getPort());
+            List<InetSocketAddress> relays = List.of(
+                    echo,
+                    Installation.addressIn(sluice.awaitLine("relay~second listens")),
+                    Installation.addressIn(sluice.awaitLine("relay~proxy listens")));
+
+            int served = 0;
+            for (int burst = 0; burst < 20; burst++) {
+                for (int i = 0; i < 30; i++) {
+                    connect(relays.get(i % relays.size()));
+                }
+                // A client that is left in a backlog fails this with its timeout.
+                for (EchoClient client : clients.subList(clients.size() - 30, clients.size())) {
+                    served += client.isServed() ? 1 : 0;
+                }
+            }
+
+            assertThat(served).isBetween(10, 128);
+            disconnect();
+            for (InetSocketAddress relay : relays) {
+                await("a new client is served", () -> connect(relay).isServed());
+            }
+        }
+    }
+
+    @Test
     void aConfigurationSavedWhileOutOfDescriptorsAppliesOnceSomeAreFree() throws Exception {
         installation.limitDescriptors(160);
         try (ChildProcess sluice = installation.start()) {

@@ -50,8 +50,15 @@ public interface Reactor extends AutoCloseable {
     /** Returns this system's openers. */
     Handles handles();
 
-    /** Tells whether the reactor has not been closed. */
+    /** Tells whether the reactor has neither been closed nor failed. */
     boolean isOpen();
+
+    /**
+     * Returns what made the reactor fail, or null. An {@link Error} in the middle of a call may leave its state half
+     * changed, so the reactor then closes itself and the call throws that error. Safe from any thread.
+     */
+    @Nullable
+    Throwable failure();
 
     /**
      * Takes over a handle; if the call throws, the handle stays the caller's, unchanged. While the handle is ready for

@@ -77,8 +77,12 @@ public final class Log {
         try {
             destination.log(name, level, message, cause);
         } catch (RuntimeException | Error broken) {
-            System.err.println(name + ": " + message + " (the log failed with "
-                    + broken.getClass().getName() + ")");
+            try {
+                System.err.println(name + ": " + message + " (the log failed with "
+                        + broken.getClass().getName() + ")");
+            } catch (RuntimeException | Error nowhereToWrite) {
+                // The line is lost.
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.blocking;
 
+import io.sluice.internal.Arguments;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,7 +29,9 @@ final class IdleWorkers {
 
     private final TaskQueue queue;
     private final AtomicInteger counts = new AtomicInteger();
-    private final Deque<Worker> sleepers = new ArrayDeque<>();
+
+    /** Never grows, so a worker needs no memory to go to sleep. */
+    private final Deque<Worker> sleepers = new ArrayDeque<>(Arguments.MAX_THREADS);
 
     IdleWorkers(TaskQueue queue) {
         this.queue = queue;

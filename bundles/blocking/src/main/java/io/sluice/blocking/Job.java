@@ -3,10 +3,13 @@ package io.sluice.blocking;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A task with a future. Whoever takes the callable first, a worker or a cancel, decides its fate. */
 final class Job<T> implements Runnable {
+    private static final long MEMORY_PAUSE_NANOS = 100_000_000;
+
     private final AtomicReference<@Nullable Callable<T>> unclaimed;
     private final Result result = new Result();
     private @Nullable Callable<T> claimed;
@@ -42,7 +45,18 @@ final class Job<T> implements Runnable {
             try {
                 result.complete(task.call());
             } catch (Throwable failure) {
+                fail(failure);
+            }
+        }
+    }
+
+    /** Failing a future takes a little memory. Whoever waits for it would wait for ever, so this waits for that memory. */
+    private void fail(Throwable failure) {
+        while (!result.isDone()) {
+            try {
                 result.completeExceptionally(failure);
+            } catch (OutOfMemoryError e) {
+                LockSupport.parkNanos(MEMORY_PAUSE_NANOS);
             }
         }
     }

@@ -49,11 +49,19 @@ final class Worker extends Thread {
             try {
                 task.run();
             } catch (Throwable failure) {
-                LOG.error("a task failed on " + getName(), failure);
+                report(failure);
             }
             step();
         }
         return true;
+    }
+
+    private void report(Throwable failure) {
+        try {
+            LOG.error("a task failed on " + getName(), failure);
+        } catch (VirtualMachineError | LinkageError noRoomForTheMessage) {
+            // The worker matters more than the line.
+        }
     }
 
     private @Nullable Runnable next() {

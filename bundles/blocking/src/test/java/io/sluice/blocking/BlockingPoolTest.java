@@ -8,6 +8,8 @@ import io.sluice.api.BlockingPool;
 import io.sluice.api.PoolStatus;
 import io.sluice.internal.Log;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -181,5 +183,27 @@ class BlockingPoolTest {
         pool.close();
         assertThat(Thread.interrupted()).isTrue();
         assertThat(slow).isCompleted();
+    }
+
+    @Test
+    void aWorkerOutlivesAFailureThatThereIsNoMemoryToReport() throws Exception {
+        PrintStream err = System.err;
+        Log.redirect((logger, level, message, cause) -> {
+            throw new OutOfMemoryError("in the log");
+        });
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()) {
+            @Override
+            public void println(String line) {
+                throw new OutOfMemoryError("in the log's fallback");
+            }
+        });
+        try (BlockingPool pool = BlockingPool.create(1, 2)) {
+            pool.execute(() -> {
+                throw new OutOfMemoryError("in a task");
+            });
+            assertThat(pool.submit(() -> "served").get(30, SECONDS)).isEqualTo("served");
+        } finally {
+            System.setErr(err);
+        }
     }
 }

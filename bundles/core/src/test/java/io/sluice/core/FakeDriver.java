@@ -163,8 +163,10 @@ final class FakeDriver implements Driver {
     @Override
     public void close() {
         check(!ended, "closed after its end");
-        check(requests.isEmpty() || kernel.stuck, "closed with results that were never collected");
-        requests.forEach(request -> request.handle.references--);
+        check(
+                requests.isEmpty() || kernel.stuck || kernel.ranOutOfMemory,
+                "closed with results that were never collected");
+        requests.forEach(FakeRequest::drop);
         targets.keySet().forEach(target -> handle(target).references--);
         end();
         kernel.mayFail(Call.CLOSE);

@@ -48,6 +48,12 @@ final class FakeKernel {
     /** How often a driver call or a transfer fails. */
     volatile int faultPercent;
 
+    /** How many of a thousand faults in a call are an {@link OutOfMemoryError}. */
+    volatile int outOfMemoryPerMille;
+
+    /** Whether a driver call has run out of memory. */
+    volatile boolean ranOutOfMemory;
+
     /** Whether drivers have stopped reporting anything. */
     volatile boolean stuck;
 
@@ -90,7 +96,7 @@ final class FakeKernel {
         doomed.put(call, () -> fail(call));
     }
 
-    void failNext(Call call, LinkageError error) {
+    void failNext(Call call, Error error) {
         doomed.put(call, () -> {
             throw error;
         });
@@ -101,6 +107,10 @@ final class FakeKernel {
         if (failure != null) {
             failure.run();
         } else if (fault()) {
+            if (call != Call.PROBE && outOfMemoryPerMille > 0 && random.nextInt(1000) < outOfMemoryPerMille) {
+                ranOutOfMemory = true;
+                throw new OutOfMemoryError(INJECTED + " in " + call);
+            }
             fail(call);
         }
     }

@@ -12,6 +12,11 @@ import java.util.concurrent.CompletableFuture;
 /** A pool without threads: a task runs, whole, when the test says so. */
 final class FakePool implements BlockingPool {
     private final Deque<Runnable> queue = new ArrayDeque<>();
+    private final FakeKernel kernel;
+
+    FakePool(FakeKernel kernel) {
+        this.kernel = kernel;
+    }
 
     /** Runs the oldest task, and tells whether there was one. */
     boolean runOne() {
@@ -29,6 +34,9 @@ final class FakePool implements BlockingPool {
 
     @Override
     public <T> CompletableFuture<T> submit(Callable<T> task) {
+        if (kernel.fault()) {
+            throw new OutOfMemoryError(FakeKernel.INJECTED + " in the pool");
+        }
         CompletableFuture<T> future = new CompletableFuture<>();
         execute(() -> {
             try {

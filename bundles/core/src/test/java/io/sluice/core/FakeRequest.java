@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 
 /** One submission in the fake kernel. The work and its report are separate steps, so a result can be late. */
 final class FakeRequest {
+    static final String NO_DIRECT_MEMORY = "direct memory is used up";
+
     final Operation operation;
     final long id;
     final FakeHandle handle;
@@ -19,6 +21,7 @@ final class FakeRequest {
     private final FakeKernel kernel;
     private final List<DirectBuffer> buffers;
     private Runnable report;
+    private Runnable undo = () -> {};
 
     FakeRequest(FakeKernel kernel, Operation operation) {
         this.kernel = kernel;
@@ -49,6 +52,12 @@ final class FakeRequest {
         report.run();
     }
 
+    /** Frees what a result that will never be reported holds. */
+    void drop() {
+        handle.references--;
+        undo.run();
+    }
+
     private Runnable attempt() {
         Interest needed = switch (operation.kind()) {
             case READ, ACCEPT -> Interest.READ;
@@ -75,6 +84,7 @@ final class FakeRequest {
 
     private Runnable accept() {
         FakeHandle socket = kernel.open(OwnedHandle.Type.STREAM_SOCKET, false);
+        undo = socket::close;
         return () -> operation.completeAccept(socket);
     }
 
@@ -84,12 +94,16 @@ final class FakeRequest {
     }
 
     private Runnable readPooled() {
+        if (kernel.fault()) {
+            return () -> operation.refuse(new ReactorException(ErrorCode.LIMIT, NO_DIRECT_MEMORY));
+        }
         DirectBuffer buffer = operation.pool().poll();
         if (buffer == null) {
             return () -> operation.refuse(new ReactorException(ErrorCode.LIMIT, "the pool is empty"));
         }
         int count = Math.min(shortened(handle.available), buffer.capacity());
         handle.read(buffer, 0, count);
+        undo = buffer::release;
         return () -> operation.completePooled(buffer, count);
     }
 

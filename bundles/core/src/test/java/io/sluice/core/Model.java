@@ -200,6 +200,12 @@ final class Model {
         if (failure.getMessage().contains(FakeKernel.INJECTED)) {
             return FakeKernel.INJECTED;
         }
+        if (failure.getMessage().contains(FakeRequest.NO_DIRECT_MEMORY)) {
+            return FakeRequest.NO_DIRECT_MEMORY;
+        }
+        if (failure.getMessage().contains("the pool had no memory") && pending.direction.isEmpty()) {
+            return "no memory in the pool";
+        }
         ErrorCode code = ((ReactorException) failure).code();
         boolean explained = switch (code) {
             case CANCELLED -> pending.cancelled;

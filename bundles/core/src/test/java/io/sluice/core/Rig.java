@@ -19,11 +19,12 @@ final class Rig implements AutoCloseable {
     final FakeBackend ready;
     final FakeBackend ring;
     final FakeBackend port;
-    final FakePool pool = new FakePool();
+    final FakePool pool;
     final List<String> log = new CopyOnWriteArrayList<>();
 
     Rig(long seed) {
         kernel = new FakeKernel(seed);
+        pool = new FakePool(kernel);
         engine = new Engine(kernel::now);
         ready = new FakeBackend(kernel, "ready", Capabilities.Model.READINESS, false);
         ring = new FakeBackend(kernel, "ring", Capabilities.Model.COMPLETION, false);

@@ -32,6 +32,7 @@ final class Simulation implements Life {
     private final FakeKernel kernel;
     private final Random random;
     private final Model model;
+    private final Map<String, Integer> seen;
     private final Reactor reactor;
     private final BufferPool buffers = BufferPool.create(4, 2);
     private final Operator operator;
@@ -40,6 +41,7 @@ final class Simulation implements Life {
 
     Simulation(Rig rig, Map<String, Integer> seen) {
         this.rig = rig;
+        this.seen = seen;
         kernel = rig.kernel;
         random = kernel.random;
         model = new Model(kernel, seen);
@@ -48,6 +50,7 @@ final class Simulation implements Life {
         // Few slots, so that each is reused all the time and every table is often full.
         reactor = rig.open(1 + random.nextInt(6));
         operator.misbehave();
+        kernel.outOfMemoryPerMille = random.nextInt(3) == 0 ? random.nextInt(300) : 0;
         dice.weigh(8, this::register);
         dice.weigh(3, () -> dice.withAny(model.registered, this::modify));
         dice.weigh(4, () -> dice.withAny(model.registered, this::end));
@@ -70,12 +73,23 @@ final class Simulation implements Life {
 
     @Override
     public void step() {
+        if (!reactor.isOpen()) {
+            refused(ErrorCode.INVALID, () -> reactor.pollNow(reactor.newBatch(1)));
+            return;
+        }
         try {
             dice.roll();
         } catch (ReactorException e) {
             if (!e.getMessage().contains(FakeKernel.INJECTED)) {
                 throw e;
             }
+        } catch (OutOfMemoryError e) {
+            check(e.equals(reactor.failure()) || e.getMessage().endsWith("WAKE"), "it ran on after " + e);
+        }
+        if (!reactor.isOpen()) {
+            check(reactor.failure() instanceof OutOfMemoryError && kernel.drivers.isEmpty(), "it failed only in part");
+            seen.merge("failed", 1, Integer::sum);
+            return;
         }
         model.checkAgainst(reactor.counters());
         if (operator.isInGap() || !operator.hasPool()) {
@@ -85,7 +99,11 @@ final class Simulation implements Life {
 
     @Override
     public void close() {
-        reactor.close();
+        try {
+            reactor.close();
+        } catch (OutOfMemoryError e) {
+            check(e.equals(reactor.failure()), "an error in the close is not on record");
+        }
         while (rig.pool.runOne()) {
             check(model.operations.values().stream().allMatch(pending -> pending.runs <= 1), "a task ran twice");
         }
@@ -93,11 +111,10 @@ final class Simulation implements Life {
         for (FakeHandle handle : kernel.handles) {
             check(!handle.isOpen() && handle.closes == (handle.isBorrowed() ? 0 : 1), "a handle was not closed once");
         }
-        check(
-                model.operations.values().stream()
-                        .flatMap(pending -> pending.buffers.stream())
-                        .noneMatch(IoBuffer::isLent),
-                "a buffer stayed lent");
+        long stillLent = model.operations.values().stream()
+                .filter(pending -> pending.buffers.stream().anyMatch(IoBuffer::isLent))
+                .count();
+        check(stillLent <= (reactor.failure() == null ? 0 : reactor.counters().quarantined()), "a buffer stayed lent");
         check(buffers.taken() == 0, "a buffer never returned to its pool");
         for (String line : rig.log) {
             check(line.contains(FakeKernel.INJECTED) || line.startsWith("Open reactors stay"), "logged: " + line);
@@ -257,8 +274,8 @@ final class Simulation implements Life {
     }
 
     private void wakeup() {
-        reactor.wakeup();
         model.wakeupRequested = true;
+        reactor.wakeup();
     }
 
     private void poll() {

@@ -34,7 +34,8 @@ class SimulationTest {
                 Simulation::new,
                 "READY, TIMER, WAKEUP, BACKEND_CHANGED, READ_AT, TASK, WAIT, READ beat its cancel,"
                         + " WRITE beat its cancel, ACCEPT beat its cancel, reactor.cancelled, reactor.timeout,"
-                        + " reactor.unavailable, " + FakeKernel.INJECTED);
+                        + " reactor.unavailable, failed, no memory in the pool, " + FakeRequest.NO_DIRECT_MEMORY + ", "
+                        + FakeKernel.INJECTED);
     }
 
     @Test

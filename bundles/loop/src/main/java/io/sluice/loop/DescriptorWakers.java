@@ -51,6 +51,12 @@ final class DescriptorWakers extends LoopResource {
                 wakers.endIfUnused();
             }
             loop.post(() -> waker.failed(e));
+        } catch (Error e) {
+            if (loop.reactor().failure() == null) {
+                throw e;
+            }
+            ReactorException cause = loop.dispatcher().closed();
+            loop.post(() -> waker.failed(cause));
         }
     }
 

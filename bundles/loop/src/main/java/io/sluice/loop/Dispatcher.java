@@ -8,6 +8,8 @@ import io.sluice.api.OperationContext;
 import io.sluice.api.Reactor;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.FailedLoops;
+import io.sluice.internal.Heap;
 import io.sluice.internal.Log;
 import io.sluice.internal.Slots;
 import io.sluice.loop.memory.BufferAllocator;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * from              when                                to
  * RUNNING           retire                              RETIRED
  * RUNNING, RETIRED  stop, or the reactor is closed      STOPPING
+ * RUNNING, RETIRED  the reactor or the loop fails       STOPPING
  * RETIRED           nothing is open, pending or queued  HANDED_OVER
  * STOPPING          every waiter has been told          STOPPED
  * </pre>
@@ -49,6 +52,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     private static final int COMMANDS_PER_CLOCK_READ = 64;
     private static final long COMMAND_SLICE_NANOS = 250_000;
     private static final long FAILURE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int ATTEMPTS_TO_END = 20;
 
     private enum State {
         RUNNING,
@@ -59,6 +63,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     }
 
     final Reactor reactor;
+    final long reactorId;
     final CommandQueue queue;
     final Activity activity = new Activity();
     final ResourceTable resources = new ResourceTable();
@@ -77,6 +82,10 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     private final CompletableFuture<?> ended = new CompletableFuture<>();
     private volatile Thread thread = Thread.currentThread();
     private boolean turning;
+    private volatile @Nullable Throwable failure;
+
+    /** Whether the owner has asked for the stop, and so needs no reminder of a failure. */
+    private volatile boolean dismissed;
 
     /** The thread's class does not tell: a loop can be opened from another loop's callback. */
     private volatile boolean started;
@@ -84,6 +93,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     /** Takes over a reactor that the calling thread owns. */
     Dispatcher(Reactor reactor) {
         this.reactor = reactor;
+        this.reactorId = reactor.status().id();
         this.batch = reactor.newBatch(Math.min(reactor.capacity(), MAX_BATCH));
         // Every registration can have a read and a write on their way in.
         this.queue = new CommandQueue(Math.max(MIN_QUEUE, 2 * reactor.capacity()));
@@ -101,12 +111,24 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
 
     boolean isStopped() {
         State now = state.get();
-        return now == State.STOPPING || now == State.STOPPED;
+        return now == State.STOPPING || now == State.STOPPED || reactor.failure() != null;
     }
 
     boolean isRetired() {
         State now = state.get();
         return now == State.RETIRED || now == State.HANDED_OVER;
+    }
+
+    boolean hasFailed() {
+        return failure != null;
+    }
+
+    /** Returns what ends or refuses work once the loop is closed. */
+    ReactorException closed() {
+        Throwable cause = failure != null ? failure : reactor.failure();
+        return cause == null
+                ? EventLoop.closed()
+                : new ReactorException(ErrorCode.CANCELLED, "the event loop has failed with " + cause);
     }
 
     Thread thread() {
@@ -119,7 +141,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
 
     LoopStatus status() {
         return new LoopStatus(
-                reactor.status().id(),
+                reactorId,
                 thread,
                 activity.owner(),
                 activity.callbacks(),
@@ -159,7 +181,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         Thread starter = thread;
         reactor.disown();
         try {
-            thread = LoopThread.create(this::runToEnd, reactor.status().id());
+            thread = LoopThread.create(this::runToEnd, reactorId);
             started = true;
             thread.start();
         } catch (RuntimeException | Error e) {
@@ -178,9 +200,15 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         try {
             turn(context);
         } finally {
-            finishIfStopping();
-            turning = false;
-            Ambient.leave(outer);
+            try {
+                finishIfStopping();
+            } finally {
+                turning = false;
+                Ambient.leave(outer);
+            }
+        }
+        if (failure != null) {
+            throw closed();
         }
         return (int) (activity.callbacks() - before);
     }
@@ -191,6 +219,8 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     }
 
     void stop() {
+        dismissed = true;
+        FailedLoops.clear(reactorId);
         beginStop();
         wake();
         if (!isStarted() && claim() && !turning && !ended.isDone()) {
@@ -230,14 +260,24 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     private void wake() {
         try {
             reactor.wakeup();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             asleep.set(true);
-            LOG.error("the backend failed to wake " + thread.getName(), e);
+            LOG.error("a loop's backend failed to wake it", e);
         }
     }
 
     private void beginStop() {
-        state.updateAndGet(now -> now == State.RUNNING || now == State.RETIRED ? State.STOPPING : now);
+        if (!state.compareAndSet(State.RUNNING, State.STOPPING)) {
+            state.compareAndSet(State.RETIRED, State.STOPPING);
+        }
+    }
+
+    /** Allocates nothing. The first cause stands. */
+    private void fail(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+        beginStop();
     }
 
     /** A loop that was never started passes to the next thread that asks, once its own thread has ended. */
@@ -250,7 +290,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
 
     private void checkDrivable() {
         if (ended.isDone()) {
-            throw EventLoop.closed();
+            throw closed();
         }
         if (isStarted()) {
             throw Arguments.invalid("the loop has been started, and its own thread polls it");
@@ -263,10 +303,33 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         }
     }
 
+    /** A failure leaves the thread at last, so that the handler of uncaught exceptions hears of it. */
     private void runToEnd() {
+        for (int attempt = 0; attempt < ATTEMPTS_TO_END && !ended.isDone(); attempt++) {
+            try {
+                turnUntilEnded();
+            } catch (Throwable e) {
+                fail(e);
+                LockSupport.parkNanos(FAILURE_PAUSE_NANOS);
+            }
+        }
+        if (!ended.isDone()) {
+            end(State.STOPPED);
+        }
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw new IllegalStateException("the loop failed", failure);
+        }
+    }
+
+    private void turnUntilEnded() {
         Ambient.enter(this);
         while (!ended.isDone()) {
-            guardedTurn(forever);
+            if (failure == null) {
+                guardedTurn(forever);
+            }
             finishIfStopping();
             if (state.get() == State.RETIRED && resources.isEmpty() && isQuiet() && queue.closeIfEmpty()) {
                 end(State.HANDED_OVER);
@@ -350,8 +413,27 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
         post(self, command);
     }
 
-    /** Logs what a callback threw, with the stream that it was given to if there is one. */
+    /**
+     * Logs what a callback threw, with the stream that it was given to if there is one. It never throws.
+     *
+     * <p>If the heap is still full once the callback has unwound, the error was not that callback's doing. It strikes
+     * the streams' own code as well, and leaves reads and accepts that nobody starts again, so the loop fails.
+     */
     void report(@Nullable EventLoop owner, @Nullable Object stream, Throwable thrown) {
+        try {
+            if (thrown instanceof OutOfMemoryError && Heap.isShort()) {
+                fail(thrown);
+            } else if (reactor.failure() == null) {
+                log(owner, stream, thrown);
+            }
+        } catch (OutOfMemoryError e) {
+            fail(e);
+        } catch (Throwable unprintable) {
+            LOG.error("a callback threw, and so did the name of its stream; the loop carries on", thrown);
+        }
+    }
+
+    private void log(@Nullable EventLoop owner, @Nullable Object stream, Throwable thrown) {
         Throwable refusal = thrown instanceof RejectedExecutionException ? thrown.getCause() : thrown;
         // A waiter that a stop woke often tries to wait again. That refusal is how it ends, and is no news.
         if (owner != null
@@ -366,7 +448,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     }
 
     private void evictOrphans() {
-        ReactorException cause = EventLoop.closed();
+        ReactorException cause = closed();
         for (LoopResource orphan : resources.orphans()) {
             run(orphan.loop(), () -> {
                 if (orphan.slot != LoopResource.UNLISTED) {
@@ -378,7 +460,16 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
 
     private void finishIfStopping() {
         if (!reactor.isOpen()) {
+            Throwable cause = reactor.failure();
+            if (cause != null) {
+                fail(cause);
+                // Its own close may have found no memory.
+                reactor.close();
+            }
             beginStop();
+        }
+        if ((state.get() == State.STOPPED || state.get() == State.HANDED_OVER) && !ended.isDone()) {
+            end(state.get());
         }
         if (state.get() != State.STOPPING) {
             return;
@@ -407,13 +498,29 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     private void end(State last) {
         state.set(last);
         activity.idle();
-        Watchdog.remove(this);
+        try {
+            if (failure != null) {
+                announceFailure();
+            }
+        } finally {
+            Watchdog.remove(this);
+        }
         try {
             reactor.close();
         } finally {
             completeSweeps();
             ended.complete(null);
         }
+    }
+
+    private void announceFailure() {
+        String message = "the loop of reactor " + reactorId + " on " + thread.getName() + " has failed with " + failure
+                + "; all that was open on it is closed";
+        FailedLoops.add(reactorId, message);
+        if (dismissed) {
+            FailedLoops.clear(reactorId);
+        }
+        LOG.error(message, failure);
     }
 
     private void completeSweeps() {

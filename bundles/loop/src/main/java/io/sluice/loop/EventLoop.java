@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Whatever a callback throws is logged, and the loop carries on. Once the loop is closed, by {@link #stop} or with its
  * group, new work is refused with {@code reactor.cancelled}. A call from another thread that starts something is refused
  * with {@code reactor.limit} while the queue is full; one that cancels, closes or stops never is.
+ *
+ * <p>A loop fails if its {@linkplain Reactor#failure reactor does}, or if a callback runs out of memory and the heap stays
+ * full. It then stops, each refusal names the cause, and a thread of its own ends by throwing that cause.
  */
 public final class EventLoop implements Executor, AutoCloseable {
     final Scope scope;
@@ -258,7 +261,7 @@ public final class EventLoop implements Executor, AutoCloseable {
         Arguments.present(action, "action");
         CompletableFuture<T> result = new CompletableFuture<>();
         if (!onLoop(() -> result.complete(action.get()))) {
-            throw closed();
+            throw dispatcher.closed();
         }
         return result.join();
     }
@@ -294,7 +297,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     void offer(Runnable task) {
         checkOpen();
         if (!enqueue(task, false)) {
-            throw closed();
+            throw dispatcher.closed();
         }
     }
 
@@ -304,7 +307,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     void checkOpen() {
         if (!isOpen()) {
-            throw closed();
+            throw dispatcher.closed();
         }
     }
 

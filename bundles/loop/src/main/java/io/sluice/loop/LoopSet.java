@@ -4,6 +4,7 @@ import io.sluice.api.ReactorException;
 import io.sluice.api.ReactorSettings;
 import io.sluice.api.Reactors;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.FailedLoops;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,11 +17,13 @@ final class LoopSet {
     private final Reactors reactors;
     private final String[] backends;
     private final Set<Dispatcher> running = ConcurrentHashMap.newKeySet();
+    private final Set<Long> failedReactors = ConcurrentHashMap.newKeySet();
     private final AtomicInteger turn = new AtomicInteger();
     private volatile List<Dispatcher> current;
     private volatile ReactorSettings applied;
     private @Nullable ReactorSettings reported;
     private boolean stopped;
+    private volatile boolean hasVacancy;
 
     LoopSet(Reactors reactors, String[] backends) {
         this.reactors = Arguments.present(reactors, "reactors");
@@ -34,6 +37,9 @@ final class LoopSet {
     List<Dispatcher> current() {
         if (reactors.settings() != applied) {
             follow();
+        }
+        if (hasVacancy) {
+            replaceFailed();
         }
         return current;
     }
@@ -54,6 +60,31 @@ final class LoopSet {
     synchronized void stop() {
         stopped = true;
         running.forEach(Dispatcher::stop);
+        failedReactors.forEach(FailedLoops::clear);
+    }
+
+    private void ended(Dispatcher dispatcher) {
+        if (dispatcher.hasFailed()) {
+            hasVacancy = true;
+            failedReactors.add(dispatcher.reactorId);
+        }
+        running.remove(dispatcher);
+    }
+
+    /** A loop that cannot be replaced yet stays in its place, where it refuses work with the cause of its failure. */
+    private synchronized void replaceFailed() {
+        hasVacancy = false;
+        List<Dispatcher> loops = new ArrayList<>(current);
+        try {
+            for (int i = 0; i < loops.size() && !stopped; i++) {
+                if (loops.get(i).hasFailed()) {
+                    loops.set(i, start(applied, 1).get(0));
+                    current = List.copyOf(loops);
+                }
+            }
+        } catch (ReactorException | OutOfMemoryError notYet) {
+            hasVacancy = true;
+        }
     }
 
     private synchronized void follow() {
@@ -75,14 +106,18 @@ final class LoopSet {
     }
 
     private List<Dispatcher> start(ReactorSettings settings) {
+        return start(settings, settings.loops());
+    }
+
+    private List<Dispatcher> start(ReactorSettings settings, int count) {
         List<Dispatcher> fresh = new ArrayList<>();
         try {
-            while (fresh.size() < settings.loops()) {
+            while (fresh.size() < count) {
                 Dispatcher dispatcher = new Dispatcher(reactors.withCapacity(settings.capacity(), backends));
                 fresh.add(dispatcher);
                 dispatcher.allocator.follow(() -> reactors.settings().bufferMiB());
                 running.add(dispatcher);
-                var unused = dispatcher.ended().thenRun(() -> running.remove(dispatcher));
+                var unused = dispatcher.ended().thenRun(() -> ended(dispatcher));
                 dispatcher.start();
             }
         } catch (RuntimeException | Error e) {

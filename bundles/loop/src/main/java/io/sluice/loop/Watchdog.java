@@ -50,6 +50,7 @@ final class Watchdog {
     private final Thread thread = LoopThread.createDaemon(this::run, "sluice-watchdog");
     private volatile boolean dismissed;
     private boolean holdsMemory;
+    private boolean troubled;
 
     private Watchdog() {}
 
@@ -110,10 +111,19 @@ final class Watchdog {
 
     private void run() {
         while (!dismissed) {
-            if (look()) {
-                pause();
-            } else {
-                doze();
+            try {
+                if (look()) {
+                    pause();
+                } else {
+                    doze();
+                }
+            } catch (Throwable e) {
+                // A look changes nothing that the next one depends on.
+                if (!troubled) {
+                    troubled = true;
+                    Dispatcher.LOG.error("the watchdog missed a look at the loops, and carries on", e);
+                }
+                park(REVIEW_NANOS);
             }
         }
     }

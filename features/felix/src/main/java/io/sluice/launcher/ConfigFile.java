@@ -58,7 +58,7 @@ final class ConfigFile {
             }
         } catch (IllegalStateException stopping) {
             // Config Admin has just gone. The change stays due.
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (RuntimeException | StackOverflowError | LinkageError e) {
             handled = seen;
             log.error("cannot parse " + path + ", so it changes nothing", e);
         }

@@ -10,10 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
@@ -114,13 +113,16 @@ final class Container {
         install(home.resolve("bundles")).forEach(this::startIfMeantForThisSystem);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // They end with the process.
-    private static void repeat(Runnable... chores) {
-        ScheduledExecutorService thread =
-                Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "sluice-chores"));
-        for (Runnable chore : chores) {
-            thread.scheduleWithFixedDelay(chore, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-        }
+    /** An executor would swallow what a chore throws, and never run it again. Here it reaches {@link ThreadFailures}. */
+    private void repeat(Runnable... chores) {
+        Runnable rounds = () -> {
+            while (!closing) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MILLIS));
+                var unused = Thread.interrupted(); // Left set, it would turn the pause into a spin.
+                List.of(chores).forEach(Runnable::run);
+            }
+        };
+        new Thread(rounds, "sluice-chores").start();
     }
 
     private List<Bundle> install(Path folder) throws IOException {

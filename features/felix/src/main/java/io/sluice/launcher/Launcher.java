@@ -38,6 +38,7 @@ public final class Launcher {
 
         TerminalLog log = new TerminalLog(err);
         log.showPlatformLog();
+        Thread.setDefaultUncaughtExceptionHandler(new ThreadFailures(log));
         try {
             Container container = Container.create(log);
             try {

@@ -7,16 +7,18 @@ import io.sluice.config.Refusals;
 import io.sluice.console.jmx.LoopInfo;
 import io.sluice.console.jmx.ReactorInfo;
 import io.sluice.internal.BackendNames;
+import io.sluice.internal.FailedLoops;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The health checks. The shell, JMX and Felix Health Checks all show these. */
 enum Check {
     BACKEND("a configured backend is active, and every reactor has one"),
     POOL("the shared pool takes work"),
     CAPACITY("no table or queue is near its limit"),
-    LOOPS("no loop is stalled"),
+    LOOPS("no loop is stalled or has failed"),
     MEMORY("no loop is short of memory for buffers"),
     QUARANTINE("no memory is quarantined"),
     CONFIGURATION("no configuration stands refused");
@@ -111,12 +113,14 @@ enum Check {
     }
 
     private static List<Finding> loops(StatusReader reader) {
-        return reader.loops().stream()
+        Stream<Finding> failed =
+                FailedLoops.standing().stream().map(Table::printable).map(Finding::critical);
+        Stream<Finding> stalled = reader.loops().stream()
                 .filter(loop -> loop.stalledMillis() > 0)
                 .map(loop -> Finding.critical(Table.printable(loop.thread() + " has been blocked for "
                                 + loop.stalledMillis() + " ms by a callback of " + loop.owner())
-                        + "\n" + loop.stack()))
-                .toList();
+                        + "\n" + loop.stack()));
+        return Stream.concat(failed, stalled).toList();
     }
 
     private static List<Finding> memory(StatusReader reader) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.api.Reactor;
 import io.sluice.api.Reactors;
 import io.sluice.console.internal.Finding.Level;
+import io.sluice.internal.FailedLoops;
 import io.sluice.loop.EventLoop;
 import java.time.Duration;
 import java.util.List;
@@ -44,6 +45,16 @@ class CheckTest {
                 loop.execute(() -> {});
             }
             assertFinds(Check.CAPACITY, Level.WARN, "1000 of 1024 queued tasks");
+        }
+    }
+
+    @Test
+    void aFailedLoopIsCritical() {
+        FailedLoops.add(-1, "a loop has failed");
+        try {
+            assertFinds(Check.LOOPS, Level.CRITICAL, "a loop has failed");
+        } finally {
+            FailedLoops.clear(-1);
         }
     }
 

@@ -94,6 +94,9 @@ final class ReactorsPublisher {
                 } catch (IllegalStateException bundleStopped) {
                     // The framework has unregistered the service itself.
                     state = State.CLOSED;
+                } catch (RuntimeException | Error e) {
+                    // Leaving the loop would leave the count raised, and no later review would run.
+                    LOG.error("The Reactors service could not be reviewed; the next change tries again", e);
                 }
             } while (reviewsDue.decrementAndGet() > 0);
         }

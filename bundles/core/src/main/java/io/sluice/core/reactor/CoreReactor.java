@@ -76,7 +76,7 @@ public final class CoreReactor implements Reactor {
         ReactorHost host = new ReactorHost(capacity, registrations, operations.table, counters);
         handover = new Handover(
                 environment, backends, host, current, registrations, operations, drain, queue, timeline, counters);
-        requests = new Requests(lock, environment, current, handover, registrations, operations);
+        requests = new Requests(environment, current, handover, registrations, operations);
         teardown = new Teardown(registrations, operations, drain, handover, counters);
         Delivery delivery = new Delivery(queue, timers, registrations, operations, wakeSignal, counters);
         cycle = new PollCycle(
@@ -102,7 +102,18 @@ public final class CoreReactor implements Reactor {
     }
 
     public void leave(InstalledBackend stopping) {
-        lock.visit(() -> handover.leave(stopping));
+        lock.visit(() -> {
+            try {
+                if (isOpen()) {
+                    handover.leave(stopping);
+                } else {
+                    close();
+                }
+            } catch (Error e) {
+                // The backend has other reactors to leave, and this one's owner learns of it in its next call.
+                LOG.error("A reactor failed while its backend stopped, and is closed", fail(e));
+            }
+        });
     }
 
     public void nudge() {
@@ -147,11 +158,18 @@ public final class CoreReactor implements Reactor {
     }
 
     @Override
+    public @Nullable Throwable failure() {
+        return lock.failure();
+    }
+
+    @Override
     public Registration register(OwnedHandle handle, Interest interest) {
         lock.enter();
         try {
             return registrations.add(
                     (NativeHandle) Arguments.present(handle, "handle"), Arguments.present(interest, "interest"));
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -162,6 +180,8 @@ public final class CoreReactor implements Reactor {
         lock.enter();
         try {
             registrations.modify(registrations.valid(registration), Arguments.present(interest, "interest"));
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -172,6 +192,8 @@ public final class CoreReactor implements Reactor {
         lock.enter();
         try {
             teardown.deregister(registrations.valid(registration));
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -182,6 +204,8 @@ public final class CoreReactor implements Reactor {
         lock.enter();
         try {
             return teardown.release(registrations.valid(registration));
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -210,8 +234,7 @@ public final class CoreReactor implements Reactor {
     @Override
     public long read(Registration registration, BufferPool pool, int maxBytes, @Nullable Object attachment) {
         Arguments.range(maxBytes, 1, Integer.MAX_VALUE, "maxBytes");
-        return requests.start(
-                OperationKind.READ, registration, Arguments.present(pool, "pool"), maxBytes, null, attachment);
+        return request(OperationKind.READ, registration, Arguments.present(pool, "pool"), maxBytes, null, attachment);
     }
 
     @Override
@@ -236,7 +259,7 @@ public final class CoreReactor implements Reactor {
 
     @Override
     public long sync(Registration registration, boolean metadata, @Nullable Object attachment) {
-        return requests.start(OperationKind.SYNC, registration, null, metadata ? 1 : 0, null, attachment);
+        return request(OperationKind.SYNC, registration, null, metadata ? 1 : 0, null, attachment);
     }
 
     @Override
@@ -246,8 +269,7 @@ public final class CoreReactor implements Reactor {
 
     @Override
     public long connect(Registration registration, SocketAddress address, @Nullable Object attachment) {
-        return requests.start(
-                OperationKind.CONNECT, registration, null, 0, Admission.checkAddress(address), attachment);
+        return request(OperationKind.CONNECT, registration, null, 0, Admission.checkAddress(address), attachment);
     }
 
     @Override
@@ -259,7 +281,7 @@ public final class CoreReactor implements Reactor {
     public long send(
             Registration registration, IoBuffer buffer, @Nullable SocketAddress address, @Nullable Object attachment) {
         SocketAddress destination = address == null ? null : Admission.checkAddress(address);
-        return requests.start(
+        return request(
                 OperationKind.SEND, registration, Arguments.present(buffer, "buffer"), 0, destination, attachment);
     }
 
@@ -270,12 +292,12 @@ public final class CoreReactor implements Reactor {
 
     @Override
     public long submit(Callable<?> task, @Nullable Object attachment) {
-        return requests.startTask(null, task, attachment);
+        return requestTask(null, task, attachment);
     }
 
     @Override
     public long submit(BlockingPool pool, Callable<?> task, @Nullable Object attachment) {
-        return requests.startTask(Arguments.present(pool, "pool"), task, attachment);
+        return requestTask(Arguments.present(pool, "pool"), task, attachment);
     }
 
     @Override
@@ -283,6 +305,8 @@ public final class CoreReactor implements Reactor {
         lock.enter();
         try {
             return operations.cancel(operation);
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -293,6 +317,8 @@ public final class CoreReactor implements Reactor {
         lock.enter();
         try {
             return operations.expireAt(operation, timeline.fromClock(deadlineNanos));
+        } catch (Error e) {
+            throw fail(e);
         } finally {
             lock.exit();
         }
@@ -301,19 +327,31 @@ public final class CoreReactor implements Reactor {
     @Override
     public long scheduleAt(long deadlineNanos, long token) {
         lock.checkOwner();
-        return timers.add(timeline.fromClock(deadlineNanos), token, null);
+        try {
+            return timers.add(timeline.fromClock(deadlineNanos), token, null);
+        } catch (Error e) {
+            throw fail(e);
+        }
     }
 
     @Override
     public long scheduleAt(long deadlineNanos, Object attachment) {
         lock.checkOwner();
-        return timers.add(timeline.fromClock(deadlineNanos), 0, Arguments.present(attachment, "attachment"));
+        try {
+            return timers.add(timeline.fromClock(deadlineNanos), 0, Arguments.present(attachment, "attachment"));
+        } catch (Error e) {
+            throw fail(e);
+        }
     }
 
     @Override
     public long scheduleDeadline(long deadlineNanos, Object attachment) {
         lock.checkOwner();
-        return timers.addUncounted(timeline.fromClock(deadlineNanos), Arguments.present(attachment, "attachment"));
+        try {
+            return timers.addUncounted(timeline.fromClock(deadlineNanos), Arguments.present(attachment, "attachment"));
+        } catch (Error e) {
+            throw fail(e);
+        }
     }
 
     @Override
@@ -341,12 +379,12 @@ public final class CoreReactor implements Reactor {
 
     @Override
     public int poll(OperationContext context, EventBatch batch) {
-        return cycle.poll(Arguments.present(context, "context"), checked(batch));
+        return fill(Arguments.present(context, "context"), checked(batch));
     }
 
     @Override
     public int pollNow(EventBatch batch) {
-        return cycle.poll(null, checked(batch));
+        return fill(null, checked(batch));
     }
 
     @Override
@@ -361,17 +399,89 @@ public final class CoreReactor implements Reactor {
 
     @Override
     public void close() {
-        lock.visit(() -> {
-            lock.markClosed();
+        lock.visit(this::tearDown);
+        onClosed.accept(this);
+    }
+
+    private void tearDown() {
+        boolean sound = isOpen();
+        lock.markClosed();
+        try {
             cycle.watch(null);
             teardown.closeAll();
-        });
+        } catch (RuntimeException | Error e) {
+            lock.markFailed(e);
+            salvage();
+            if (sound) {
+                throw e;
+            }
+            LOG.error("A reactor that had failed could not close in order; busy buffers are quarantined", e);
+        }
+    }
+
+    private void salvage() {
+        try {
+            teardown.salvage();
+        } catch (Error again) {
+            lock.markCloseUnfinished();
+            throw again;
+        }
         onClosed.accept(this);
+    }
+
+    /** Ends a reactor whose state an error may have left half changed, and returns the error. */
+    private Error fail(Error error) {
+        lock.markFailed(error);
+        try {
+            close();
+        } catch (RuntimeException | Error stillNoRoom) {
+            // The owner's own close takes it up again.
+        }
+        return error;
+    }
+
+    private int fill(@Nullable OperationContext context, ReactorBatch batch) {
+        lock.enter();
+        try {
+            return cycle.poll(context, batch);
+        } catch (Error e) {
+            throw fail(e);
+        } finally {
+            lock.exit();
+        }
+    }
+
+    private long request(
+            OperationKind kind,
+            Registration registration,
+            @Nullable Object data,
+            long position,
+            @Nullable SocketAddress address,
+            @Nullable Object attachment) {
+        lock.enter();
+        try {
+            return requests.start(kind, registration, data, position, address, attachment);
+        } catch (Error e) {
+            throw fail(e);
+        } finally {
+            lock.exit();
+        }
+    }
+
+    private long requestTask(@Nullable BlockingPool pool, Callable<?> task, @Nullable Object attachment) {
+        lock.enter();
+        try {
+            return requests.startTask(pool, task, attachment);
+        } catch (Error e) {
+            throw fail(e);
+        } finally {
+            lock.exit();
+        }
     }
 
     private long start(
             OperationKind kind, Registration registration, @Nullable Object data, @Nullable Object attachment) {
-        return requests.start(kind, registration, data, 0, null, attachment);
+        return request(kind, registration, data, 0, null, attachment);
     }
 
     private long startAt(
@@ -381,7 +491,7 @@ public final class CoreReactor implements Reactor {
             long position,
             @Nullable Object attachment) {
         Arguments.present(buffer, "buffer");
-        return requests.start(kind, registration, buffer, Admission.checkPosition(position), null, attachment);
+        return request(kind, registration, buffer, Admission.checkPosition(position), null, attachment);
     }
 
     private ReactorBatch checked(EventBatch batch) {

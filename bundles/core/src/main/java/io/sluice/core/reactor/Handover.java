@@ -120,6 +120,11 @@ final class Handover {
     /** Drains and closes the current driver, which leaves the reactor in a gap. */
     void retireDriver() {
         drain.drainDriver();
+        closeDriver();
+    }
+
+    /** Closes the current driver with whatever it still has. */
+    void closeDriver() {
         close(current.remove());
         registrations.all().forEach(entry -> entry.attached = false);
     }
@@ -131,10 +136,21 @@ final class Handover {
     /** The successor is opened and attached first, so that a failure leaves a working driver in place. */
     private void moveTo(InstalledBackend successor) {
         Driver keeper = current.keeperFor(successor);
-        Driver next = host.open(successor, keeper);
-        Map<RegistrationEntry, ReactorException> refused = attachAll(successor, next);
-        if (keeper == null) {
-            retireDriver();
+        Driver next = open(successor, keeper);
+        Map<RegistrationEntry, ReactorException> refused;
+        try {
+            refused = attachAll(successor, next);
+            if (keeper == null) {
+                retireDriver();
+            }
+        } catch (RuntimeException | Error e) {
+            // A driver that has taken over from a keeper holds the operations, so it is the one to drain.
+            if (keeper != null) {
+                current.serve(successor, next);
+            } else {
+                close(next);
+            }
+            throw e;
         }
         current.serve(successor, next);
         counters.swaps++;
@@ -149,6 +165,18 @@ final class Handover {
         }
     }
 
+    /** Without a keeper, a driver that fails to open has changed nothing, so short memory is a refusal like another. */
+    private Driver open(InstalledBackend successor, @Nullable Driver keeper) {
+        try {
+            return host.open(successor, keeper);
+        } catch (OutOfMemoryError e) {
+            if (keeper != null) {
+                throw e;
+            }
+            throw new ReactorException(ErrorCode.LIMIT, "no memory for a driver: " + e.getMessage());
+        }
+    }
+
     /** In a gap, one refused handle must not keep the others waiting; in a live switch, it calls the switch off. */
     private Map<RegistrationEntry, ReactorException> attachAll(InstalledBackend successor, Driver next) {
         Map<RegistrationEntry, ReactorException> refused = new HashMap<>();
@@ -158,7 +186,6 @@ final class Handover {
                 next.attach(entry);
             } catch (RuntimeException | LinkageError e) {
                 if (current.isServing() && entry.attached) {
-                    close(next);
                     throw e;
                 }
                 // A copy without the stack trace, which would keep the backend's classes loaded.
@@ -182,7 +209,7 @@ final class Handover {
     private static void close(Driver driver) {
         try {
             driver.close();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             CoreReactor.LOG.error("The backend failed to close its driver", e);
         }
     }

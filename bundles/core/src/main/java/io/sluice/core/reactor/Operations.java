@@ -25,6 +25,8 @@ final class Operations {
             "the backend stopped and the kernel never gave the operation back; its buffer is quarantined, and bytes may"
                     + " have been transferred");
     private static final int NOT_RESUMING = -1;
+    private static final ReactorException POOL_OUT_OF_MEMORY =
+            ReactorException.shared(ErrorCode.LIMIT, "the pool had no memory to take the work");
     private static final long CANCEL_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     final OperationTable table;
@@ -133,6 +135,10 @@ final class Operations {
                 CoreReactor.LOG.error("The backend failed to cancel an operation", e);
                 operation.cancelling = false;
                 reviewBy(timeline.now() + CANCEL_RETRY_NANOS);
+            } catch (Error e) {
+                // The close that follows asks again.
+                operation.cancelling = false;
+                throw e;
             }
         }
     }
@@ -269,6 +275,12 @@ final class Operations {
         } catch (RuntimeException e) {
             leaveDriver(operation);
             end(operation, e);
+        } catch (Error e) {
+            // Nobody can tell whether the kernel has it.
+            if (operation.state() == OperationEntry.State.IN_DRIVER) {
+                abandon(operation);
+            }
+            throw e;
         }
     }
 
@@ -280,7 +292,9 @@ final class Operations {
         }
         try {
             offload.submit(pool, operation);
-            operation.moveTo(OperationEntry.State.IN_POOL);
+        } catch (OutOfMemoryError e) {
+            end(operation, POOL_OUT_OF_MEMORY);
+            return;
         } catch (RuntimeException e) {
             if (operation.workers == null && !pool.equals(environment.pool())) {
                 // The shared pool was replaced between the lookup and the call.
@@ -288,7 +302,10 @@ final class Operations {
             } else {
                 end(operation, e);
             }
+            return;
         }
+        operation.moveTo(OperationEntry.State.IN_POOL);
+        offload.collectWhenDone(operation);
     }
 
     private void hold(OperationEntry operation, long since, String missing) {

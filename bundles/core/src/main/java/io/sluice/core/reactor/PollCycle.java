@@ -56,16 +56,11 @@ final class PollCycle {
 
     /** Fills the batch; without a context, it does not wait. */
     int poll(@Nullable OperationContext context, ReactorBatch batch) {
-        lock.enter();
-        try {
-            counters.polls++;
-            batch.clear();
-            long now = timeline.now();
-            run(context, context == null ? now : deadline(context, now), batch, now);
-            return batch.size();
-        } finally {
-            lock.exit();
-        }
+        counters.polls++;
+        batch.clear();
+        long now = timeline.now();
+        run(context, context == null ? now : deadline(context, now), batch, now);
+        return batch.size();
     }
 
     void watch(@Nullable OperationContext context) {

@@ -5,21 +5,46 @@ import io.sluice.api.Event;
 import io.sluice.api.OperationKind;
 import io.sluice.spi.NativeHandle;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a reactor's tasks, and the file I/O that its backend cannot do, on a blocking pool, and brings the results back. */
 final class PoolOffload {
-    private record Outcome(
-            OperationEntry operation,
-            @Nullable Object value,
-            @Nullable Throwable failure) {}
+    /** Made before the work ends, so that a worker needs no memory to hand it in. */
+    private final class Outcome implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+        final OperationEntry operation;
 
-    /** Filled by workers. It holds at most one outcome for each operation, so the operation table bounds it. */
-    private final Queue<Outcome> results = new ConcurrentLinkedQueue<>();
+        @Nullable
+        Object value;
+
+        @Nullable
+        Throwable failure;
+
+        @Nullable
+        Outcome next;
+
+        Outcome(OperationEntry operation) {
+            this.operation = operation;
+        }
+
+        @Override
+        public void accept(@Nullable Object result, @Nullable Throwable thrown) {
+            value = result;
+            failure = thrown;
+            do {
+                next = handedIn.get();
+            } while (!handedIn.compareAndSet(next, this));
+            wakeSignal.nudgeOrLog();
+        }
+    }
+
+    /** Filled by workers, newest first. Each operation has at most one outcome, so the operation table bounds it. */
+    private final AtomicReference<@Nullable Outcome> handedIn = new AtomicReference<>();
+
+    /** Taken from the workers, oldest first. */
+    private @Nullable Outcome taken;
 
     private final WakeSignal wakeSignal;
 
@@ -28,39 +53,54 @@ final class PoolOffload {
     }
 
     /** Queues an operation, or throws the pool's refusal. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The stage only queues the result, and cannot fail.
     void submit(BlockingPool pool, OperationEntry operation) {
         Callable<?> work = operation.task != null ? operation.task : fileWork(operation);
-        CompletableFuture<?> future = pool.submit(work);
-        operation.future = future;
-        future.whenComplete((value, failure) -> {
-            results.add(new Outcome(operation, value, failure));
-            wakeSignal.nudgeOrLog();
-        });
+        operation.future = pool.submit(work);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The stage only queues the result, and cannot fail.
+    void collectWhenDone(OperationEntry operation) {
+        Objects.requireNonNull(operation.future).whenComplete(new Outcome(operation));
     }
 
     boolean hasResults() {
-        return !results.isEmpty();
+        return taken != null || handedIn.get() != null;
     }
 
     /** Returns the next operation that the pool is done with, its outcome filled in, or null. */
     @Nullable
     OperationEntry takeFinished() {
-        Outcome outcome = results.poll();
+        Outcome outcome = nextOutcome();
         if (outcome == null) {
             return null;
         }
-        OperationEntry operation = outcome.operation();
-        if (outcome.failure() != null) {
+        OperationEntry operation = outcome.operation;
+        if (outcome.failure != null) {
             boolean dropped = operation.cancelReason != null
                     && Objects.requireNonNull(operation.future).isCancelled();
-            operation.failure = dropped ? operation.cancelReason : outcome.failure();
+            operation.failure = dropped ? operation.cancelReason : outcome.failure;
         } else if (operation.task != null) {
-            operation.value = outcome.value();
+            operation.value = outcome.value;
         } else {
-            recordFileResult(operation, (Long) Objects.requireNonNull(outcome.value()));
+            recordFileResult(operation, (Long) Objects.requireNonNull(outcome.value));
         }
         return operation;
+    }
+
+    private @Nullable Outcome nextOutcome() {
+        if (taken == null && handedIn.get() != null) {
+            for (Outcome newest = handedIn.getAndSet(null); newest != null; ) {
+                Outcome older = newest.next;
+                newest.next = taken;
+                taken = newest;
+                newest = older;
+            }
+        }
+        Outcome oldest = taken;
+        if (oldest != null) {
+            taken = oldest.next;
+        }
+        return oldest;
     }
 
     private static Callable<Long> fileWork(OperationEntry operation) {

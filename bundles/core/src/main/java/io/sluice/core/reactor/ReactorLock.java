@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders the owner's calls against visitors: threads that close the reactor or drain its driver. The owner is inside
@@ -28,6 +29,7 @@ final class ReactorLock {
     private final Ownership ownership;
     private final WakeSignal wakeSignal;
     private volatile boolean closed;
+    private volatile @Nullable Throwable failure;
 
     /** A log handler or a caller's own pool can call back into the reactor. */
     private int depth;
@@ -38,11 +40,28 @@ final class ReactorLock {
     }
 
     boolean isClosed() {
-        return closed;
+        return closed || failure != null;
     }
 
     void markClosed() {
         closed = true;
+    }
+
+    /** Lets another visitor finish a close that was cut short. The failure keeps the owner out. */
+    void markCloseUnfinished() {
+        closed = false;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    /** Keeps the owner out from now on. The first cause stands, and this allocates nothing. */
+    void markFailed(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
     }
 
     /** Admits the owner to state that no visitor touches. */
@@ -56,9 +75,14 @@ final class ReactorLock {
         checkOwner();
         if (depth++ == 0) {
             inside.set(true);
-            yieldToVisitors();
+            try {
+                yieldToVisitors();
+            } catch (Error noRoomToWait) {
+                exit();
+                throw noRoomToWait;
+            }
         }
-        if (closed) {
+        if (isClosed()) {
             exit();
             checkOpen();
         }
@@ -86,8 +110,9 @@ final class ReactorLock {
     /** Runs {@code action} with the state to itself, on any thread, unless the reactor is closed. */
     void visit(Runnable action) {
         boolean interrupted = false;
-        visitors.incrementAndGet();
+        // Taking the lock can run out of memory, and a count that stayed raised would hold the owner for ever.
         visit.lock();
+        visitors.incrementAndGet();
         try {
             interrupted = awaitOwnerOutside();
             if (!closed) {
@@ -132,8 +157,9 @@ final class ReactorLock {
     }
 
     private void checkOpen() {
-        if (closed) {
-            throw Arguments.invalid("the reactor is closed");
+        if (isClosed()) {
+            throw Arguments.invalid(
+                    "the reactor is closed" + (failure == null ? "" : ", as it failed with " + failure));
         }
     }
 }

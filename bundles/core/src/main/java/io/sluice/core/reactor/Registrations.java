@@ -1,10 +1,13 @@
 package io.sluice.core.reactor;
 
+import io.sluice.api.ErrorCode;
 import io.sluice.api.Interest;
+import io.sluice.api.ReactorException;
 import io.sluice.api.Registration;
 import io.sluice.core.id.IdTable;
 import io.sluice.core.id.Ids;
 import io.sluice.internal.Arguments;
+import io.sluice.internal.Heap;
 import io.sluice.internal.Slots;
 import io.sluice.spi.NativeHandle;
 import java.util.List;
@@ -13,7 +16,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The registration table, and the readiness that waits to be returned for it. */
+@SuppressWarnings("StaticAssignmentOfThrowable") // It is immutable and has no trace, so a refusal allocates nothing.
 final class Registrations {
+    private static final ReactorException HEAP_SHORT = ReactorException.shared(
+            ErrorCode.LIMIT, "the heap is nearly full, and what is left is kept for open handles; raise -Xmx");
+
     private final IdTable ids = new IdTable(Ids.REGISTRATION);
     private final Slots<RegistrationEntry> entries = new Slots<>();
 
@@ -67,7 +74,7 @@ final class Registrations {
         try {
             Admission.checkHandle(current.capabilities(), handle, interest);
             return insert(handle, interest);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             handle.unclaim();
             throw e;
         }
@@ -161,6 +168,9 @@ final class Registrations {
         if (ids.size() == capacity) {
             throw counters.full(capacity, "registrations");
         }
+        if (Heap.isShort()) {
+            throw HEAP_SHORT;
+        }
         if (byValue.contains(handle.raw())) {
             throw Arguments.invalid(handle + " is registered with this reactor already");
         }
@@ -170,7 +180,7 @@ final class Registrations {
         if (current.isServing()) {
             try {
                 current.driver().attach(entry);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 end(entry);
                 throw e;
             }

@@ -14,7 +14,7 @@ import java.net.SocketAddress;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a caller's arguments into an operation, or refuses them and changes nothing. Each method takes the lock. */
+/** Turns a caller's arguments into an operation, or refuses them and changes nothing. */
 final class Requests {
     private static final int READING = 1;
     private static final int WRITING = 2;
@@ -23,7 +23,6 @@ final class Requests {
     /** The smallest {@code IOV_MAX} of the systems served. */
     private static final int MAX_BUFFERS = 1024;
 
-    private final ReactorLock lock;
     private final Environment environment;
     private final CurrentDriver current;
     private final Handover handover;
@@ -31,13 +30,11 @@ final class Requests {
     private final Operations operations;
 
     Requests(
-            ReactorLock lock,
             Environment environment,
             CurrentDriver current,
             Handover handover,
             Registrations registrations,
             Operations operations) {
-        this.lock = lock;
         this.environment = environment;
         this.current = current;
         this.handover = handover;
@@ -53,38 +50,28 @@ final class Requests {
             long position,
             @Nullable SocketAddress address,
             @Nullable Object attachment) {
-        lock.enter();
-        try {
-            RegistrationEntry entry = registrations.valid(registration);
-            int directions = data instanceof Interest interest ? directions(interest) : directions(kind);
-            handover.endGap();
-            admit(kind, entry, directions);
-            OperationEntry operation = operations.table.acquire(kind, entry, directions);
-            operation.position = position;
-            operation.address = address;
-            operation.attachment = attachment;
-            supply(operation, data);
-            return operations.start(operation);
-        } finally {
-            lock.exit();
-        }
+        RegistrationEntry entry = registrations.valid(registration);
+        int directions = data instanceof Interest interest ? directions(interest) : directions(kind);
+        handover.endGap();
+        admit(kind, entry, directions);
+        OperationEntry operation = operations.table.acquire(kind, entry, directions);
+        operation.position = position;
+        operation.address = address;
+        operation.attachment = attachment;
+        supply(operation, data);
+        return operations.start(operation);
     }
 
     long startTask(@Nullable BlockingPool pool, Callable<?> task, @Nullable Object attachment) {
-        lock.enter();
-        try {
-            Arguments.present(task, "task");
-            if (pool == null) {
-                environment.checkPoolInstalled();
-            }
-            OperationEntry operation = operations.table.acquire(OperationKind.TASK, null, 0);
-            operation.task = task;
-            operation.workers = pool;
-            operation.attachment = attachment;
-            return operations.start(operation);
-        } finally {
-            lock.exit();
+        Arguments.present(task, "task");
+        if (pool == null) {
+            environment.checkPoolInstalled();
         }
+        OperationEntry operation = operations.table.acquire(OperationKind.TASK, null, 0);
+        operation.task = task;
+        operation.workers = pool;
+        operation.attachment = attachment;
+        return operations.start(operation);
     }
 
     private void admit(OperationKind kind, RegistrationEntry entry, int directions) {

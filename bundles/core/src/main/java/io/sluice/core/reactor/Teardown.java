@@ -62,18 +62,53 @@ final class Teardown {
         }
         handover.retireDriver();
         drain.until(() -> entries.stream().allMatch(entry -> entry.unfinished == 0));
-        ReactorEvent unseen = new ReactorEvent();
-        operations.table.forEach(OperationEntry.State.DONE, operation -> {
-            boolean pooled = operation.pool != null;
-            operations.deliver(operation, unseen);
-            unseen.discard(pooled);
-        });
-        for (RegistrationEntry entry : entries) {
-            if (entry.unfinished == 0) {
-                registrations.closeIfFinished(entry);
-            } else {
-                closeAfterWorkers(entry);
+        operations.table.forEach(OperationEntry.State.DONE, this::discard);
+        entries.forEach(this::close);
+    }
+
+    /**
+     * Closes what it can of a reactor whose tables cannot be trusted, without waiting for the driver. One bad entry does
+     * not keep the others open. It can be called again.
+     */
+    void salvage() {
+        List<RegistrationEntry> entries = registrations.all();
+        entries.forEach(registrations::invalidate);
+        handover.closeDriver();
+        operations.table.peek(operation -> attempt(() -> {
+            if (operation.state() == OperationEntry.State.IN_DRIVER) {
+                operations.abandon(operation);
             }
+            operations.cancel(operation, Operations.CANCELLED);
+        }));
+        attempt(operations::collectPoolResults);
+        operations.table.peek(operation -> {
+            if (operation.state() == OperationEntry.State.DONE) {
+                attempt(() -> discard(operation));
+            }
+        });
+        entries.forEach(entry -> attempt(() -> close(entry)));
+    }
+
+    private static void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            CoreReactor.LOG.error("A reactor that had failed could not free all that it held", e);
+        }
+    }
+
+    private void discard(OperationEntry operation) {
+        boolean pooled = operation.pool != null;
+        ReactorEvent unseen = new ReactorEvent();
+        operations.deliver(operation, unseen);
+        unseen.discard(pooled);
+    }
+
+    private void close(RegistrationEntry entry) {
+        if (entry.unfinished == 0) {
+            registrations.closeIfFinished(entry);
+        } else {
+            closeAfterWorkers(entry);
         }
     }
 

@@ -58,7 +58,7 @@ final class WakeSignal {
         if (asleep.get() && asleep.compareAndSet(true, false)) {
             try {
                 wakeDriver();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 asleep.set(true);
                 throw e;
             }
@@ -69,7 +69,7 @@ final class WakeSignal {
     void nudgeOrLog() {
         try {
             nudge();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             CoreReactor.LOG.error("A reactor's backend failed to wake it", e);
         }
     }

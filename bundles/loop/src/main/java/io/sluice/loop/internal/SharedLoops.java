@@ -60,9 +60,13 @@ public final class SharedLoops {
             if (start()) {
                 context.enableComponent(BundleLoops.class.getName());
             }
-        } catch (ReactorException e) {
+        } catch (RuntimeException | Error e) {
             if (number == ATTEMPTS_BEFORE_WARNING) {
-                LOG.warn("the event loops are waiting for a backend: " + e.getMessage());
+                if (e instanceof ReactorException) {
+                    LOG.warn("the event loops are waiting for a backend: " + e.getMessage());
+                } else {
+                    LOG.error("the event loops cannot start yet, and will keep trying", e);
+                }
             }
             long pauseMillis = Math.min(number * FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
             CompletableFuture.delayedExecutor(pauseMillis, TimeUnit.MILLISECONDS, Runnable::run)
@@ -71,7 +75,7 @@ public final class SharedLoops {
     }
 
     private synchronized boolean start() {
-        if (!deactivated) {
+        if (!deactivated && group == null) {
             group = EventLoopGroup.create(reactors);
         }
         return !deactivated;

@@ -252,7 +252,9 @@ class MisuseTest extends Contract {
 
     private Void onlyDescribes(Set<String> harmless) throws ReflectiveOperationException {
         for (Method method : methods(Reactor.class)) {
-            if (!FROM_ANY_THREAD.contains(method.getName()) && !harmless.contains(method.getName())) {
+            if (method.getName().equals("failure")) {
+                assertThat(reactor.failure()).isNull();
+            } else if (!FROM_ANY_THREAD.contains(method.getName()) && !harmless.contains(method.getName())) {
                 invalid(reactor, method, goodArguments(method));
             } else if (method.getReturnType() != void.class) {
                 assertThat(method.invoke(reactor, goodArguments(method))).isNotNull();

@@ -177,8 +177,9 @@ class ConfigurationFolderIT extends WithInstallation {
 
         try (ChildProcess sluice = installation.start()) {
             Console console = new Console(sluice);
-            console.run(
-                    "start " + EventJam.writeBundle(folder.resolve("jam.jar")).toUri());
+            console.run("start "
+                    + OneClassBundle.write(folder.resolve("jam.jar"), "jam", EventJam.class)
+                            .toUri());
             installation.write("com.example.cfg", "jammed = true");
             sluice.awaitLine("change 1 is of com.example");
             installation.delete("io.sluice.blocking.cfg");

@@ -16,6 +16,11 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Sockets {
+    /**
+     * How many bytes may wait unsent in a TCP socket before a write has to wait. It bounds the kernel memory that a stalled
+     * peer holds, and unlike {@code SO_SNDBUF} not the bytes in flight. Only Linux has it; 0 is the system's default.
+     */
+    SocketOption<Integer> TCP_NOTSENT_LOWAT = new NamedOption<>("TCP_NOTSENT_LOWAT", Integer.class);
 
     /** Opens an unbound stream socket. An IPv6 socket serves IPv4 too. */
     OwnedHandle stream(StandardProtocolFamily family) throws IOException;
@@ -53,7 +58,7 @@ public interface Sockets {
     SocketAddress remoteAddress(OwnedHandle socket) throws IOException;
 
     /**
-     * Sets one of the {@link java.net.StandardSocketOptions}, or {@code TCP_KEEPIDLE}, {@code TCP_KEEPINTERVAL} or {@code
+     * Sets one of the {@link java.net.StandardSocketOptions}, {@link #TCP_NOTSENT_LOWAT}, or {@code TCP_KEEPIDLE}, {@code TCP_KEEPINTERVAL} or {@code
      * TCP_KEEPCOUNT} of {@code jdk.net.ExtendedSocketOptions}. {@code SO_LINGER} of 0 makes closing reset the connection.
      * A longer time never makes closing wait; the system goes on sending in the background.
      */

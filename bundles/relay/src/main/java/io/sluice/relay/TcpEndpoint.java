@@ -25,7 +25,7 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
     /** The system shortens this to its own limit. */
     private static final int LONGEST_BACKLOG = 65_535;
 
-    private static final SocketSetup KEEP_ALIVE = new KeepAlive();
+    private static final SocketSetup SETUP = new TcpSetup();
 
     /** Parses {@code HOST:PORT} without a lookup, or throws {@link IllegalArgumentException}. */
     static TcpEndpoint parse(String text, int lowestPort) {
@@ -52,7 +52,7 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
     @Override
     public Listener<?> listen(EventLoop loop) throws IOException {
         InetSocketAddress resolved = new InetSocketAddress(address.getHostString(), address.getPort());
-        return TcpListener.open(loop, resolved, LONGEST_BACKLOG, KEEP_ALIVE);
+        return TcpListener.open(loop, resolved, LONGEST_BACKLOG, SETUP);
     }
 
     @Override
@@ -74,7 +74,7 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
 
     @Override
     public void open(Session session) {
-        TcpStream.connect(session.loop(), address, KEEP_ALIVE, Session.CONNECT_TIMEOUT, session::connected);
+        TcpStream.connect(session.loop(), address, SETUP, Session.CONNECT_TIMEOUT, session::connected);
     }
 
     @Override

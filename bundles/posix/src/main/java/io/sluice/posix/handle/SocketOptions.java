@@ -15,6 +15,7 @@ import static java.net.StandardSocketOptions.TCP_NODELAY;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.api.Sockets;
 import io.sluice.internal.Arguments;
 import io.sluice.internal.KeepAliveOption;
 import io.sluice.posix.sys.Abi;
@@ -67,14 +68,16 @@ final class SocketOptions {
         ipv6 = ipv6Name != null && socket.family() == Abi.constant("AF_INET6");
         if (SOCKET_LEVEL.contains(option)) {
             level = Abi.constant("SOL_SOCKET");
-        } else if (option.equals(TCP_NODELAY) || keepAlive != null) {
+        } else if (option.equals(TCP_NODELAY)
+                || keepAlive != null
+                || (isUnsentLimit() && Abi.current().has(option.name()))) {
             level = Abi.constant("IPPROTO_TCP");
         } else if (ipv6Name != null) {
             level = Abi.constant(ipv6 ? "IPPROTO_IPV6" : "IPPROTO_IP");
         } else {
             throw new ReactorException(
                     ErrorCode.UNSUPPORTED_PLATFORM,
-                    option + " is not one of StandardSocketOptions, nor a keep-alive option");
+                    option + " is not one of StandardSocketOptions, nor another option that this system has");
         }
         name = Abi.constant(ipv6 && ipv6Name != null ? ipv6Name : nameInC());
     }
@@ -149,7 +152,11 @@ final class SocketOptions {
         if (keepAlive != null) {
             return keepAlive.inRange(value);
         }
-        return Arguments.range(value, 0, isBufferSize() ? Integer.MAX_VALUE : 255, option.name());
+        return Arguments.range(value, 0, isBufferSize() || isUnsentLimit() ? Integer.MAX_VALUE : 255, option.name());
+    }
+
+    private boolean isUnsentLimit() {
+        return option.equals(Sockets.TCP_NOTSENT_LOWAT);
     }
 
     private boolean isBufferSize() {

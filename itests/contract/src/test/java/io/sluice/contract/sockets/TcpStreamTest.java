@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.IoBuffer;
+import io.sluice.api.Sockets;
 import io.sluice.contract.streams.StreamContract;
 import io.sluice.contract.support.Allocations;
 import io.sluice.contract.support.Ending;
@@ -44,6 +45,7 @@ import jdk.net.ExtendedSocketOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.condition.OS;
 
 class TcpStreamTest extends StreamContract {
     @Override
@@ -97,6 +99,20 @@ class TcpStreamTest extends StreamContract {
 
         assertThat(Endings.read(tcp.near(), 10)).isEqualTo("last words");
         assertThat(failureOf(tcp.near().readSome(ByteBuffer.allocate(1)))).isInstanceOf(SocketException.class);
+    }
+
+    @Test
+    void anAcceptedStreamHasItsListenersLimitOnUnsentBytes() throws IOException {
+        TcpListener listener = TcpListener.open(loops.loop(), Loops.anyPort());
+        if (!OS.LINUX.isCurrentOs()) {
+            Endings.assertRefused(
+                    ErrorCode.UNSUPPORTED_PLATFORM, () -> listener.setOption(Sockets.TCP_NOTSENT_LOWAT, 1));
+            return;
+        }
+        listener.setOption(Sockets.TCP_NOTSENT_LOWAT, 70_000);
+        join(TcpStream.connect(loops.loop(), listener.localAddress()));
+
+        assertThat(join(listener.accept()).getOption(Sockets.TCP_NOTSENT_LOWAT)).isEqualTo(70_000);
     }
 
     @Test

@@ -107,7 +107,7 @@ public final class BufferAllocator implements LoopMemory {
                     ErrorCode.LIMIT, "the memory limit is " + bytes + " bytes; use at least " + MIN_LIMIT_BYTES);
         }
         synchronized (budget) {
-            budget.limitBytes = bytes;
+            budget.setLimit(bytes);
             hold(0);
         }
         wakeSoon();
@@ -176,6 +176,7 @@ public final class BufferAllocator implements LoopMemory {
         boolean busy;
         synchronized (budget) {
             applySetting();
+            budget.review();
             long now = System.nanoTime();
             if (now - trimmedAtNanos >= TRIM_NANOS) {
                 trimmedAtNanos = now;
@@ -220,7 +221,7 @@ public final class BufferAllocator implements LoopMemory {
         int mebibytes = setting.getAsInt();
         if (mebibytes != appliedMiB) {
             appliedMiB = mebibytes;
-            budget.limitBytes = (long) mebibytes << 20;
+            budget.setLimit((long) mebibytes << 20);
             hold(0);
         }
     }

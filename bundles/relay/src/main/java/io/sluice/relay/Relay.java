@@ -204,7 +204,8 @@ final class Relay implements AutoCloseable {
                 return;
             }
             if (loop.isOpen()) {
-                turnedAway("every event loop is full; raise capacity in io.sluice.reactor");
+                turnedAway(
+                        "every event loop is full, or the heap is short; raise capacity in io.sluice.reactor, or -Xmx");
             }
             refuse(client);
         };

@@ -1,5 +1,7 @@
 package io.sluice.contract.sockets;
 
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+
 import static io.sluice.contract.support.Endings.assertEndsWith;
 import static io.sluice.contract.support.Endings.bytes;
 import static io.sluice.contract.support.Patience.join;
@@ -22,6 +24,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class CutWriteTest {
     private static final int MORE_THAN_KERNEL_BUFFERS = 15 << 20;
 
+    private static final String NO_RESET = "Wine 8 turns a reset behind unread bytes into a clean end";
+
     @RegisterExtension
     final Loops loops = new Loops();
 
@@ -39,6 +43,7 @@ class CutWriteTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(named = "sluice.wine", matches = "true", disabledReason = NO_RESET)
     void aCloseFromAWriteThatWasTakenAlongResets() throws IOException {
         // Once the peer has ended, a close does not linger.
         join(peer.shutdownOutput());
@@ -57,6 +62,7 @@ class CutWriteTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(named = "sluice.wine", matches = "true", disabledReason = NO_RESET)
     void anAssignAfterACancelledWriteResets() throws IOException {
         stream.cancelWrite();
         assertEndsWith(ErrorCode.CANCELLED, stalled);

@@ -132,13 +132,16 @@ class WinObjectHandleTest extends OnWindows {
         assertThat(Win32.CALLS.DuplicateHandle(-1, event.value(), -1, unwaitable, EVENT_MODIFY_STATE, false, 0))
                 .isTrue();
 
-        assertEndsWith(ErrorCode.INVALID, object.await());
+        IoFuture<WinObjectHandle> second = object.await();
         assertUnsupported(object::assign, Win32.CALLS.CreateMutexW(0, false, 0), "is a mutex");
         assertUnsupported(object::assign, unwaitable[0], "SYNCHRONIZE");
         assertUnsupported(object::assign, loops.keep(handles.pipe()).first().release(), "WinStreamHandle");
 
         openers.setEvent(event);
         assertThat(join(first)).isSameAs(object);
+        assertThat(second).isNotDone();
+        openers.setEvent(event);
+        assertThat(join(second)).isSameAs(object);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.sluice.contract.sockets;
 
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
-
 import static io.sluice.contract.support.Endings.assertEndsWith;
 import static io.sluice.contract.support.Endings.bytes;
 import static io.sluice.contract.support.Patience.join;
@@ -18,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** After half a write, the peer gets neither later bytes nor a clean end. */

@@ -91,7 +91,7 @@ class OptionalServicesIT {
         install(Container.jar("slf4j-nop"));
         install(Container.jar("org.apache.felix.healthcheck.api")).start();
 
-        InContainer.await("the six checks", () -> count(healthCheck) == 6);
+        InContainer.await("the seven checks", () -> count(healthCheck) == 7);
         assertThat(ManagementFactory.getPlatformMBeanServer().getDomains()).doesNotContain("io.sluice");
     }
 

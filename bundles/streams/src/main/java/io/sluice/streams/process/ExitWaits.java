@@ -47,7 +47,11 @@ public final class ExitWaits extends IoChannel {
     public CompletableFuture<ExitStatus> await(Duration timeout, boolean blocking) {
         long deadline = Deadlines.after(timeout);
         if (!exit.isDone() && loop().isOpen()) {
-            return wait.start(waits.take(), deadline, blocking);
+            CompletableFuture<ExitStatus> waiting = wait.start(waits.take(), deadline, blocking);
+            // The loop may have closed since it was asked, and refused the call.
+            if (!waiting.isCompletedExceptionally() || loop().isOpen()) {
+                return waiting;
+            }
         }
         // A loop that stops kills the child, so the exit is near.
         CompletableFuture<ExitStatus> known = new LoopFuture<>(loop());

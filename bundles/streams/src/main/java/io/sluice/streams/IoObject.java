@@ -17,6 +17,7 @@ public interface IoObject extends java.nio.channels.Channel {
 
     /**
      * Ends every pending call with {@code reactor.cancelled}, unless its result comes first, and leaves the object open.
+     * After a close, it also ends the wait for a peer, and leaves to the system what that has yet to send.
      */
     void cancel();
 

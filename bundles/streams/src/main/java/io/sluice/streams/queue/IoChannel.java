@@ -101,7 +101,7 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
     @Override
     public final void cancel() {
         if (loop().inLoop()) {
-            cancelAll(true);
+            cancel(true);
         } else {
             loop().post(new Cancel(this, callsPosted));
         }
@@ -509,6 +509,17 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         return fresh;
     }
 
+    private void cancel(boolean now) {
+        if (state == CLOSING && closing != null && closing.isLingering() && !waitsForOutput()) {
+            if (isUndelivered()) {
+                closing().fail(Failures.CANCELLED);
+            }
+            endClose(false, null);
+        } else {
+            cancelAll(now);
+        }
+    }
+
     private void cancelAll(boolean now) {
         anyQueue(queue -> {
             queue.cancelAll(now);
@@ -550,7 +561,7 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
     private record Cancel(IoChannel channel, int callsPosted) implements Runnable {
         @Override
         public void run() {
-            channel.cancelAll(false);
+            channel.cancel(false);
         }
     }
 }

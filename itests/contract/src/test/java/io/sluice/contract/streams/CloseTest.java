@@ -13,8 +13,10 @@ import static io.sluice.streams.IoObject.FOREVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.contract.streams.Call.End;
+import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Loops;
 import io.sluice.streams.HandleHolder;
 import io.sluice.streams.PositionalFile;
@@ -24,7 +26,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +39,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +69,25 @@ class CloseTest extends OnWires {
         assertEndedInOrder(writes);
         wire.source.close();
         join(closed);
+    }
+
+    @Test
+    @Tag("linux") // It tells how much is unsent.
+    void aCancelEndsACloseThatWaitsForThePeerAndLeavesTheBytesToTheSystem() throws IOException {
+        try (ServerSocket server = new ServerSocket()) {
+            server.setReceiveBufferSize(4096);
+            server.bind(Loops.anyPort());
+            TcpStream stream =
+                    join(TcpStream.connect(loops.loop(), (InetSocketAddress) server.getLocalSocketAddress()));
+            Socket peer = loops.keep(server.accept());
+            join(stream.writeAll(ByteBuffer.allocate(20_000)));
+            CompletableFuture<Void> closed = stream.closeAsync();
+
+            stream.cancel();
+
+            Endings.assertEndsWith(ErrorCode.CANCELLED, closed);
+            assertThat(peer.getInputStream().readAllBytes()).hasSize(20_000);
+        }
     }
 
     @ParameterizedTest

@@ -4,6 +4,8 @@ import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import java.util.List;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.ComponentContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -42,8 +44,13 @@ public final class BundleLoops implements EventLoopGroup {
         throw Arguments.invalid("the service closes when its consumer stops; for a group to close earlier, call scope");
     }
 
+    /** Loops that are stopping close all their consumers' streams together, so that slow peers' times do not add up. */
     @Deactivate
-    void deactivate() {
-        group.close();
+    void deactivate(BundleContext context) {
+        boolean loopsStop = context.getBundle().getState() == Bundle.STOPPING
+                || context.getServiceReference(SharedLoops.class) == null;
+        if (!loopsStop) {
+            group.close();
+        }
     }
 }

@@ -9,6 +9,8 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.Reactors;
 import io.sluice.api.RegistrationStatus;
 import io.sluice.examples.EchoComponent;
+import io.sluice.loop.EventLoopGroup;
+import io.sluice.streams.TcpStream;
 import java.lang.ref.WeakReference;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -16,6 +18,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -25,6 +29,7 @@ import org.junit.Test;
 import org.ops4j.pax.exam.Configuration;
 import org.ops4j.pax.exam.Option;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** What a consumer opened on the shared loops ends with its bundle, and what others opened does not. */
@@ -83,6 +88,28 @@ public class ConsumerStopIT extends InContainer {
         assertThrows(ConnectException.class, () -> new EchoClient(port));
         updateAndRefresh(consumer);
         awaitCollected(List.of(loader));
+    }
+
+    @Test
+    public void stalledConsumersShareTheTimeOfTheLoopsStop() throws Exception {
+        ServiceReference<EventLoopGroup> loops = reference(EventLoopGroup.class, null);
+        List<Future<?>> writes = new ArrayList<>();
+        try (ServerSocket deaf = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
+            for (String consumer : List.of("api", "core", "blocking", "streams", "console", "relay")) {
+                EventLoopGroup group =
+                        bundle("io.sluice." + consumer).getBundleContext().getService(loops);
+                TcpStream stream = TcpStream.connect(group.next(), (InetSocketAddress) deaf.getLocalSocketAddress())
+                        .get();
+                writes.add(stream.writeAll(ByteBuffer.allocate(16 << 20)));
+            }
+            long start = System.nanoTime();
+
+            bundle("io.sluice.loop").stop();
+
+            // One after another, they would take 15 seconds.
+            assertTrue(System.nanoTime() - start < TimeUnit.SECONDS.toNanos(10));
+            await("every write has ended", () -> writes.stream().allMatch(Future::isDone));
+        }
     }
 
     @SuppressWarnings("unchecked") // PendingReader's own class is private to its bundle.

@@ -84,6 +84,24 @@ class WatchdogTest {
     }
 
     @Test
+    void itCarriesOnAfterAnErrorAndLogsOnlyTheFirst() {
+        AdjustableReactors reactors = new AdjustableReactors(8, 1);
+        EventLoop loop = loops.keep(reactors.newGroup()).next();
+        AtomicLong errors = new AtomicLong();
+        reactors.whenRead(() -> {
+            if (Thread.currentThread().getName().equals("sluice-watchdog") && errors.incrementAndGet() <= 2) {
+                throw new InternalError("broken");
+            }
+        });
+
+        CompletableFuture<Void> gate = Loops.stall(loop);
+
+        until(() -> errors.get() > 2 && !status().stalled().isZero(), () -> "no stall in " + status());
+        gate.complete(null);
+        assertThat(loops.takeErrors()).singleElement().asString().contains("watchdog", "broken");
+    }
+
+    @Test
     void aLoopOnTheCallersThreadIsWatchedToo() {
         EventLoop loop = loops.driven(8);
         loop.execute(() -> until(() -> !logged.isEmpty(), () -> "no report"));

@@ -14,6 +14,7 @@ import java.util.List;
 public final class AdjustableReactors {
     private volatile ReactorSettings settings;
     private volatile boolean refusing;
+    private volatile Runnable onRead = () -> {};
 
     public AdjustableReactors(int capacity, int loops) {
         set(capacity, loops);
@@ -28,10 +29,16 @@ public final class AdjustableReactors {
         refusing = refuse;
     }
 
+    /** Has {@code action} run on each thread that asks for the settings. */
+    public void whenRead(Runnable action) {
+        onRead = action;
+    }
+
     public EventLoopGroup newGroup() {
         Object reactors = java.lang.reflect.Proxy.newProxyInstance(
                 Reactors.class.getClassLoader(), new Class<?>[] {Reactors.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("settings")) {
+                        onRead.run();
                         return settings;
                     }
                     if (refusing) {

@@ -11,6 +11,7 @@ import io.sluice.streams.IoObject;
 import io.sluice.streams.Listener;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts a relay's clients, on the listener's loop. */
@@ -21,6 +22,7 @@ final class Acceptor implements Callback<OwnedHandle> {
     private final EventLoopGroup group;
     private final Entrance entrance;
     private final String address;
+    private final AtomicBoolean lost = new AtomicBoolean();
     private volatile Listener<?> listener;
     private volatile boolean closed;
 
@@ -41,9 +43,16 @@ final class Acceptor implements Callback<OwnedHandle> {
         return address;
     }
 
+    /** Tells whether the listener has ended with its loop. */
+    boolean isLost() {
+        return lost.get();
+    }
+
     void start() {
         RESERVE.retain(sockets());
-        listener.loop().post(this::accept);
+        if (!listener.loop().post(this::accept)) {
+            accept();
+        }
     }
 
     /** Stops listening. Once, after {@link #start}, from any thread. */
@@ -59,14 +68,8 @@ final class Acceptor implements Callback<OwnedHandle> {
             recover(failure);
             return;
         }
-        if (RESERVE.refill(sockets())) {
-            relay.admit(client, listener);
-        } else {
-            client.close();
-            RESERVE.refill(sockets());
-            relay.turnedAway("the process is out of descriptors; raise its limit");
-        }
         try {
+            admit(client);
             if (listener.loop().isRetired()) {
                 move();
             }
@@ -75,12 +78,22 @@ final class Acceptor implements Callback<OwnedHandle> {
         }
     }
 
+    private void admit(OwnedHandle client) {
+        if (RESERVE.refill(sockets())) {
+            relay.admit(client, listener);
+        } else {
+            client.close();
+            RESERVE.refill(sockets());
+            relay.turnedAway("the process is out of descriptors; raise its limit");
+        }
+    }
+
     private Listener<?> listenWhereThereIsRoom() throws IOException {
         for (Iterator<EventLoop> loops = Relay.inTurn(group); ; ) {
             try {
                 return entrance.listen(loops.next());
             } catch (ReactorException e) {
-                if (e.code() != ErrorCode.LIMIT || !loops.hasNext()) {
+                if ((e.code() != ErrorCode.LIMIT && e.code() != ErrorCode.CANCELLED) || !loops.hasNext()) {
                     throw e;
                 }
             }
@@ -89,28 +102,43 @@ final class Acceptor implements Callback<OwnedHandle> {
 
     private void accept() {
         try {
-            if (listener.isOpen()) {
+            if (isListening()) {
                 listener.acceptHandle(IoObject.FOREVER, this);
             }
         } catch (ReactorException e) {
             acceptSoon();
+        } catch (RuntimeException | Error e) {
+            acceptSoon();
+            throw e;
         }
     }
 
+    /** Tells the relay, once, if the listener has ended although nobody closed it. */
+    private boolean isListening() {
+        boolean listening = listener.isOpen() && listener.loop().isOpen();
+        if (!listening && !closed && !lost.getAndSet(true)) {
+            relay.listenerLost();
+        }
+        return listening;
+    }
+
     private void recover(@Nullable Throwable failure) {
-        if (!listener.isOpen()) {
+        if (!isListening()) {
             return;
         }
         if (failure instanceof ReactorException refusal && refusal.code() == ErrorCode.LIMIT && RESERVE.spend()) {
             accept();
         } else {
-            relay.complain("cannot accept for now", failure);
             acceptSoon();
+            relay.complain("cannot accept for now", failure);
         }
     }
 
     private void acceptSoon() {
         Delay.after(listener.loop(), Delay.RETRY, this::accept);
+        if (!listener.loop().isOpen()) {
+            accept();
+        }
     }
 
     /** Takes the listening socket to a current loop, so that the retired one can end. */

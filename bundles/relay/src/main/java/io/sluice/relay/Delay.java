@@ -15,14 +15,21 @@ final class Delay {
 
     private Delay() {}
 
-    /** Returns the timer, if there is one to cancel. If the loop closes, the step runs early or not at all. */
+    /**
+     * Returns the timer, if there is one to cancel. If the loop closes meanwhile the step still runs, perhaps early or on
+     * another thread. If it is closed already, the step is dropped.
+     */
     static @Nullable Timer after(EventLoop loop, Duration delay, Runnable step) {
         try {
             return loop.registerTimer(System.nanoTime() + delay.toNanos(), step::run);
-        } catch (ReactorException fullOrClosed) {
+        } catch (ReactorException | OutOfMemoryError fullOrClosed) {
             if (loop.isOpen()) {
-                CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, loop::post)
-                        .execute(step);
+                CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
+                        .execute(() -> {
+                            if (!loop.post(step)) {
+                                step.run();
+                            }
+                        });
             }
             return null;
         }

@@ -29,7 +29,7 @@ final class Direction implements IoCallback {
 
     private static final int UNKNOWN = -1;
 
-    /** A peer that was held back can have more to send, and wait for its retransmission timer. */
+    /** A peer that has been sending, or was held back, can have more to send and wait for its retransmission timer. */
     private static final Duration RESUME = Duration.ofSeconds(1);
 
     final ReadStream from;
@@ -44,7 +44,7 @@ final class Direction implements IoCallback {
     private boolean copying;
     private boolean restarting;
     private boolean stalled;
-    private boolean heldBack;
+    private boolean busy;
     private boolean ended;
     private boolean whole;
 
@@ -76,6 +76,12 @@ final class Direction implements IoCallback {
         }
     }
 
+    /** Begins to measure for {@link #isEmpty}. */
+    void drain(Duration step) {
+        busy = stalled || Session.unsent(to) > 0;
+        measureStillness(step);
+    }
+
     /** Tells whether no byte has moved for so long. */
     boolean isStillFor(Duration time) {
         return (ended ? System.nanoTime() - endedAtNanos : stillNanos) >= time.toNanos();
@@ -83,7 +89,7 @@ final class Direction implements IoCallback {
 
     /** Tells whether it holds no bytes, and its source has ended or has fallen silent. */
     boolean isEmpty() {
-        return ended || (!stalled && stillNanos > 0 && (!heldBack || isStillFor(RESUME)));
+        return ended || (!stalled && stillNanos > 0 && (!busy || isStillFor(RESUME)));
     }
 
     boolean hasEnded() {
@@ -97,11 +103,15 @@ final class Direction implements IoCallback {
 
     @Override
     public void done(long bytes, @Nullable Throwable failure) {
+        session.guarded(() -> stopped(failure));
+    }
+
+    private void stopped(@Nullable Throwable failure) {
         boolean restart = restarting && is(ErrorCode.CANCELLED, failure);
         copying = false;
         restarting = false;
         stalled = failure instanceof SinkException && is(ErrorCode.TIMEOUT, failure.getCause());
-        if (session.isOver() || session.retries(failure, this::start)) {
+        if (session.retries(failure, this::start)) {
             return;
         }
         if (restart) {
@@ -119,6 +129,7 @@ final class Direction implements IoCallback {
 
     private void moved() {
         stillNanos = 0;
+        busy = true;
         lastUnsent = UNKNOWN;
         observer.moved();
     }
@@ -129,7 +140,7 @@ final class Direction implements IoCallback {
         lastUnsent = Session.unsent(to);
         boolean sending = before == UNKNOWN ? lastUnsent > 0 : lastUnsent < before;
         stillNanos = sending ? 0 : stillNanos + options.idleTimeout().toNanos();
-        heldBack |= stalled;
+        busy |= stalled;
         if (!stalled) {
             observer.silent();
         }

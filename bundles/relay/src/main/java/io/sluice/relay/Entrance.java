@@ -18,7 +18,17 @@ interface Entrance {
         };
     }
 
-    /** Starts to listen. It may block, to look a name up. */
+    /** Tells whether {@link #resolve} may block. */
+    default boolean needsLookUp() {
+        return false;
+    }
+
+    /** Returns the place that a name stands for now. */
+    default Entrance resolve() throws IOException {
+        return this;
+    }
+
+    /** Starts to listen at a place that is resolved. */
     Listener<?> listen(EventLoop loop) throws IOException;
 
     /** Tells whether a listener at {@code other} could be why this one cannot listen. */

@@ -7,7 +7,6 @@ import io.sluice.internal.Log;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.streams.Listener;
-import io.sluice.streams.SocketStream;
 import java.io.IOException;
 import java.net.BindException;
 import java.util.ArrayList;
@@ -35,6 +34,10 @@ final class Relay implements AutoCloseable {
     private final String name;
     private final EventLoopGroup group;
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
+
+    /** Sessions that are over, and whose sockets or program have yet to end. */
+    private final Set<Session> closing = ConcurrentHashMap.newKeySet();
+
     private final AtomicLong served = new AtomicLong();
     private final AtomicLong turnedAway = new AtomicLong();
     private final Map<String, Long> complaints = new ConcurrentHashMap<>();
@@ -48,6 +51,7 @@ final class Relay implements AutoCloseable {
     private volatile boolean draining;
     private volatile boolean closed;
     private volatile @Nullable Acceptor acceptor;
+    private volatile Runnable onLoss = () -> {};
 
     /** Creates a relay that does not listen yet. */
     Relay(String name, EventLoopGroup loops) {
@@ -56,13 +60,14 @@ final class Relay implements AutoCloseable {
     }
 
     /**
-     * Has new clients use these settings, and leaves open sessions alone. If it throws, the old ones stay in force.
+     * Has new clients use these resolved settings, and leaves open sessions alone. If it throws, the old ones stay in force.
      * One thread at a time.
      */
     void configure(RelaySettings settings) throws IOException {
         Entrance entrance = settings.entrance();
         Acceptor old = acceptor;
-        Acceptor current = old != null && old.entrance().equals(entrance) ? old : listen(entrance, old);
+        Acceptor current =
+                old != null && !old.isLost() && old.entrance().equals(entrance) ? old : listen(entrance, old);
         target = settings.target();
         limits = settings.limits();
         if (current != old) {
@@ -73,7 +78,38 @@ final class Relay implements AutoCloseable {
 
     /** Returns where the relay listens, if it does. */
     Optional<String> address() {
-        return Optional.ofNullable(acceptor).map(Acceptor::address);
+        return Optional.ofNullable(acceptor)
+                .filter(current -> !current.isLost())
+                .map(Acceptor::address);
+    }
+
+    /** Has {@code action} run, on any thread, each time that the listener's loop fails. */
+    void whenListenerIsLost(Runnable action) {
+        onLoss = action;
+    }
+
+    void listenerLost() {
+        onLoss.run();
+    }
+
+    boolean hasLostItsListener() {
+        Acceptor current = acceptor;
+        return current != null && current.isLost();
+    }
+
+    /** Replaces a listener that was lost, if that can be done now. Not at the same time as {@link #configure}. */
+    void restoreListener() {
+        Acceptor lost = acceptor;
+        if (lost == null || !lost.isLost()) {
+            return;
+        }
+        try {
+            Acceptor fresh = new Acceptor(this, group, lost.entrance());
+            use(fresh);
+            LOG.info(name + " listens again on " + fresh.address() + " for " + target);
+        } catch (IOException | ReactorException e) {
+            warn("lost its listener with its loop, and will keep trying to listen", e.toString());
+        }
     }
 
     Target target() {
@@ -101,10 +137,11 @@ final class Relay implements AutoCloseable {
         return drained;
     }
 
-    /** Resets every session, also one that is just beginning. */
+    /** Resets every session, also one that is just beginning, and ends the closes that wait for a peer. */
     void resetSessions() {
         closed = true;
-        open.forEach(session -> session.loop().post(session::reset));
+        open.forEach(session -> session.loop().post(session::cutOff));
+        closing.forEach(session -> session.loop().post(session::cutOff));
     }
 
     /** Stops listening, resets every session and kills every program. */
@@ -127,6 +164,9 @@ final class Relay implements AutoCloseable {
             offer(client, listener, inTurn(group));
         } catch (ReactorException groupClosed) {
             refuse(client);
+        } catch (RuntimeException | Error e) {
+            refuse(client);
+            throw e;
         }
     }
 
@@ -139,7 +179,11 @@ final class Relay implements AutoCloseable {
 
     /** {@code freed} ends when the session holds nothing any more. */
     void sessionEnded(Session session, CompletableFuture<?> freed) {
-        var unused = freed.whenComplete((none, failure) -> clientLeft());
+        closing.add(session);
+        var unused = freed.whenComplete((none, failure) -> {
+            closing.remove(session);
+            clientLeft();
+        });
         open.remove(session);
     }
 
@@ -211,7 +255,7 @@ final class Relay implements AutoCloseable {
         };
         try {
             loop.execute(() -> {
-                if (!serve(client, listener.newStream(loop))) {
+                if (!serve(client, listener, loop)) {
                     elsewhere.run();
                 }
             });
@@ -231,13 +275,17 @@ final class Relay implements AutoCloseable {
         }
     }
 
-    private boolean serve(OwnedHandle client, SocketStream stream) {
+    private boolean serve(OwnedHandle client, Listener<?> listener, EventLoop loop) {
+        Session session;
         try {
-            stream.assign(client);
+            session = new Session(this, listener.newStream(loop), target, limits);
+            session.client().assign(client);
         } catch (ReactorException e) {
             return false;
+        } catch (RuntimeException | Error e) {
+            refuse(client);
+            throw e;
         }
-        Session session = new Session(this, stream, target, limits);
         open.add(session);
         served.incrementAndGet();
         if (closed) {

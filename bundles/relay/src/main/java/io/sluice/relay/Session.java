@@ -107,7 +107,7 @@ final class Session {
         return away;
     }
 
-    /** Takes a step, unless the session is over. If the loop refuses it, the session is reset. */
+    /** Takes a step, unless the session is over. If it throws, or the loop refuses it, the session is reset. */
     void guarded(Runnable step) {
         try {
             if (!over) {
@@ -115,6 +115,9 @@ final class Session {
             }
         } catch (ReactorException e) {
             reset();
+        } catch (RuntimeException | Error e) {
+            reset();
+            throw e;
         }
     }
 
@@ -161,6 +164,15 @@ final class Session {
             abort(client);
             abort(farSide);
             close();
+        }
+    }
+
+    /** Resets the session, or if it is over leaves to the system what its sockets still have to deliver. */
+    void cutOff() {
+        reset();
+        client.cancel();
+        if (farSide != null) {
+            farSide.cancel();
         }
     }
 

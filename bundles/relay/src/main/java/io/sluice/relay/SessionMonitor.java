@@ -46,7 +46,7 @@ final class SessionMonitor {
                 direction.measureStillness(limits.idle());
             }
             if (draining) {
-                direction.measureStillness(DRAIN_STEP);
+                direction.drain(DRAIN_STEP);
             }
             direction.start();
         }
@@ -58,7 +58,7 @@ final class SessionMonitor {
 
     void drain() {
         draining = true;
-        directions.forEach(direction -> direction.measureStillness(DRAIN_STEP));
+        directions.forEach(direction -> direction.drain(DRAIN_STEP));
     }
 
     void stop() {

@@ -6,7 +6,9 @@ import io.sluice.streams.SocketSetup;
 import io.sluice.streams.TcpListener;
 import io.sluice.streams.TcpStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,16 +52,29 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
     }
 
     @Override
+    public boolean needsLookUp() {
+        return address.isUnresolved();
+    }
+
+    @Override
+    public Entrance resolve() throws UnknownHostException {
+        if (!needsLookUp()) {
+            return this;
+        }
+        return new TcpEndpoint(
+                new InetSocketAddress(InetAddress.getByName(address.getHostString()), address.getPort()));
+    }
+
+    @Override
     public Listener<?> listen(EventLoop loop) throws IOException {
-        InetSocketAddress resolved = new InetSocketAddress(address.getHostString(), address.getPort());
-        return TcpListener.open(loop, resolved, LONGEST_BACKLOG, SETUP);
+        return TcpListener.open(loop, address, LONGEST_BACKLOG, SETUP);
     }
 
     @Override
     public boolean mayCollide(Entrance other) {
         return other instanceof TcpEndpoint tcp
                 && tcp.address.getPort() == address.getPort()
-                && (equals(tcp) || mayBeAnyHost() || tcp.mayBeAnyHost());
+                && (equals(tcp) || isAnyHost() || tcp.isAnyHost());
     }
 
     @Override
@@ -83,7 +98,7 @@ record TcpEndpoint(InetSocketAddress address) implements Entrance, Target {
         return "tcp:" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
     }
 
-    private boolean mayBeAnyHost() {
-        return address.isUnresolved() || address.getAddress().isAnyLocalAddress();
+    private boolean isAnyHost() {
+        return address.getAddress().isAnyLocalAddress();
     }
 }

@@ -64,6 +64,11 @@ final class ConfigFile {
         }
     }
 
+    /** Tells whether the last look found the file. */
+    boolean wasPresent() {
+        return seen.isPresent();
+    }
+
     boolean isGone() {
         return seen.isEmpty() && handled.isEmpty();
     }

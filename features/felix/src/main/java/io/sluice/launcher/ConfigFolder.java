@@ -5,6 +5,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -59,7 +60,10 @@ final class ConfigFolder {
         list();
         try {
             ConfigurationAdmin admin = admin(context);
-            files.values().forEach(file -> file.look(admin));
+            // Deletions come first, so that a renamed file does not meet its own old configuration.
+            files.values().stream()
+                    .sorted(Comparator.comparing(ConfigFile::wasPresent))
+                    .forEachOrdered(file -> file.look(admin));
         } catch (IOException | IllegalStateException e) {
             // Config Admin or the framework is stopped. The changes stay due.
         }

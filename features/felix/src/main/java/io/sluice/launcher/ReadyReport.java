@@ -19,8 +19,7 @@ import org.osgi.service.cm.Configuration;
 
 /**
  * Which configured relays listen, for the line that ends start-up. The relay bundle registers a service for each of its
- * configurations as soon as that one listens or has been refused. A relay that lacks a backend registers none, hence
- * the time limit.
+ * configurations. A relay that lacks a backend registers none, and a look-up may take long, hence the time limit.
  */
 final class ReadyReport {
     private static final Duration LIMIT = Duration.ofSeconds(Integer.getInteger("sluice.readySeconds", 10));
@@ -63,7 +62,7 @@ final class ReadyReport {
         }
         for (String pid : configuredPids(context)) {
             ServiceReference<?> status = statuses.get(pid);
-            if (status == null) {
+            if (status == null || "starting".equals(status.getProperty("sluice.relay.state"))) {
                 pending.add(pid);
             } else if ("listening".equals(status.getProperty("sluice.relay.state"))) {
                 listening.add(String.valueOf(status.getProperty("sluice.relay.listen")));

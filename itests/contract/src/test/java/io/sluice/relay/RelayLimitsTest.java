@@ -245,6 +245,54 @@ class RelayLimitsTest {
     }
 
     @Test
+    @Tag("linux")
+    void aSocketThatLingersIsLeftToTheSystemWhenTheTimeIsUp() throws IOException {
+        relay(shell("exec <&-; head -c 20000 /dev/zero", SHORT));
+        Socket client = loops.keep(new Socket());
+        client.setReceiveBufferSize(4096);
+        client.connect(address());
+        assertThat(client.getInputStream().read()).isZero();
+        client.getOutputStream().write(1);
+        awaitOpen(0, relay);
+        EventLoop loop = group.next();
+        until(() -> loop.reactor().counters().registrations() == 2, () -> "more than the two sockets is open");
+        CompletableFuture<?> drained = relay.drain();
+
+        relay.resetSessions();
+
+        // Left alone, the close would wait for five seconds.
+        join(CompletableFuture.anyOf(drained, loop.sleep(Duration.ofSeconds(2))));
+        assertThat(drained).isDone();
+        assertThat(client.getInputStream().readAllBytes()).hasSize(19_999);
+    }
+
+    @Test
+    @Tag("once")
+    void aDrainWaitsOutAPauseOfAClientThatIsStillSending() throws IOException {
+        relay(slowServer());
+        // On the relay's loop, the pause cannot outlast the relay's own timers.
+        EventLoop loop = group.next();
+        TcpStream client = join(TcpStream.connect(loop, address()));
+        Socket target = accept();
+        join(client.writeAll(ByteBuffer.allocate(1)));
+        assertThat(target.getInputStream().read()).isZero();
+
+        CompletableFuture<?> drained = loop.call(() -> {
+            CompletableFuture<?> over = relay.drain();
+            var unused = loop.sleep(Duration.ofMillis(20))
+                    .thenCompose(none -> client.writeAll(ByteBuffer.allocate(1)))
+                    .thenCompose(none -> loop.sleep(Duration.ofMillis(600)))
+                    .thenCompose(none -> client.writeAll(ByteBuffer.allocate(1)))
+                    .thenRun(client::close);
+            return over;
+        });
+
+        assertThat(target.getInputStream().readAllBytes()).hasSize(2);
+        target.close();
+        join(drained);
+    }
+
+    @Test
     @Tag("posix")
     void aDrainLetsAProgramFinishItsInput(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("received");
@@ -302,8 +350,11 @@ class RelayLimitsTest {
     }
 
     private TcpStream connectStream() {
-        TcpEndpoint address = (TcpEndpoint) Entrance.parse(relay.address().orElseThrow());
-        return join(TcpStream.connect(loops.loop(), address.address()));
+        return join(TcpStream.connect(loops.loop(), address()));
+    }
+
+    private InetSocketAddress address() {
+        return ((TcpEndpoint) Entrance.parse(relay.address().orElseThrow())).address();
     }
 
     private static Target shell(String script, Duration grace) {

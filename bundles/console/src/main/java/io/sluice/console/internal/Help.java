@@ -51,7 +51,7 @@ enum Help {
             """),
     RELAYS("", """
             Prints a line per relay.
-              STATE        listening, or refused; sluice:health says why
+              STATE        listening, starting, or refused; sluice:health says why
               OPEN         clients that are connected
               SERVED       clients admitted so far
               TURNED AWAY  clients closed for lack of room

@@ -4,7 +4,7 @@ package io.sluice.console.jmx;
  * One configured relay.
  *
  * @param pid its configuration's PID
- * @param state {@code listening}, or {@code refused} if no update has been good yet
+ * @param state {@code listening}; or, without an address, {@code starting} or {@code refused}
  * @param listen where it listens; empty if it does not
  * @param target where it sends clients; empty if it does not listen
  * @param open clients that are connected

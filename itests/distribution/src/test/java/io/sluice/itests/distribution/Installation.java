@@ -51,6 +51,10 @@ final class Installation {
         Files.move(draft, config.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
+    void rename(String name, String newName) throws IOException {
+        Files.move(config.resolve(name), config.resolve(newName));
+    }
+
     void delete(String name) throws IOException {
         Files.delete(config.resolve(name));
     }

@@ -10,17 +10,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.itests.support.ChildProcess;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -112,6 +117,60 @@ class RelayLifeIT extends WithInstallation {
             await(
                     "no refusal stands",
                     () -> console.run("sluice:health").stream().anyMatch(line -> line.matches("configuration +OK.*")));
+        }
+    }
+
+    @Test
+    void aFileIsRenamedWithoutAComplaint() throws Exception {
+        ServerSocket holder = slowServer();
+        holder.close();
+        installation.write(file("old"), "listen = " + endpoint(holder.getLocalPort()), "target = echo");
+        try (ChildProcess sluice = installation.start()) {
+            sluice.awaitLine("relay~old listens");
+
+            installation.rename(file("old"), file("new"));
+
+            EchoClient.assertEchoes(addressIn(sluice.awaitLine("relay~new listens")));
+            assertQuiet(sluice);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs mkfifo")
+    void aSlowLookUpHoldsUpNoOtherFile() throws Exception {
+        Path hosts = Files.createFile(folder.resolve("hosts"));
+        installation.javaOptions("-Djdk.net.hosts.file=" + hosts);
+        try (ChildProcess sluice = installation.start()) {
+            sluice.awaitLine(READY);
+            // The JDK reads this file for each look-up, which now waits for a writer.
+            Files.delete(hosts);
+            assertThat(new ProcessBuilder("mkfifo", hosts.toString()).start().waitFor())
+                    .isZero();
+            installation.write(file("named"), "listen = tcp:slow.test:0", "target = echo");
+
+            try (OutputStream answer = Files.newOutputStream(hosts)) {
+                installation.write(file("other"), ANY_PORT, "target = echo");
+                EchoClient.assertEchoes(addressIn(sluice.awaitLine("relay~other listens")));
+                assertThat(new Console(sluice).run("sluice:relays"))
+                        .anyMatch(line -> line.matches(".*named +starting.*"));
+                answer.write("127.0.0.1 slow.test\n".getBytes(StandardCharsets.US_ASCII));
+            }
+
+            EchoClient.assertEchoes(addressIn(sluice.awaitLine("relay~named listens")));
+            assertQuiet(sluice);
+        }
+    }
+
+    @Test
+    void theReadyLineWaitsForALookUp() throws Exception {
+        Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 known.test\n");
+        installation.javaOptions("-Djdk.net.hosts.file=" + hosts);
+        installation.write(ECHO_FILE, "listen = tcp:known.test:0", "target = echo");
+        installation.write(file("lost"), "listen = tcp:unknown.test:0", "target = echo");
+        try (ChildProcess sluice = installation.start()) {
+            assertThat(sluice.awaitLine(READY)).endsWith("; refused: io.sluice.relay~lost");
+            EchoClient.assertEchoes(awaitRelay(sluice));
+            sluice.awaitLine("relay~lost", "cannot listen on tcp:unknown.test:0", "UnknownHostException");
         }
     }
 

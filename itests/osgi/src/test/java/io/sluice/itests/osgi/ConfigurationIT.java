@@ -17,12 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.Test;
 import org.ops4j.pax.exam.Configuration;
 import org.ops4j.pax.exam.Option;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.cm.ConfigurationAdmin;
+import org.osgi.service.cm.ConfigurationListener;
 import org.osgi.service.log.LogListener;
 import org.osgi.service.log.LogReaderService;
 import org.osgi.service.metatype.AttributeDefinition;
@@ -93,6 +97,50 @@ public class ConfigurationIT extends InContainer {
         service(ConfigurationAdmin.class).getConfiguration(REACTOR, "?").delete();
 
         await("the defaults are back", () -> reactors.settings().equals(ReactorSettings.defaults()));
+    }
+
+    @Test
+    public void aConfigurationThatIsBackBeforeItsDeletionIsHeardOfIsApplied() throws Exception {
+        Reactors reactors = service(Reactors.class);
+        // Several updates each, so that the change counts are above those of a new configuration.
+        for (int round = 1; round <= 3; round++) {
+            configureAll(round);
+            awaitInForce(reactors, round);
+        }
+        CompletableFuture<Void> jam = new CompletableFuture<>();
+        CompletableFuture<Void> jammed = new CompletableFuture<>();
+        ConfigurationListener slow = event -> {
+            jammed.complete(null);
+            jam.join();
+        };
+        ServiceRegistration<?> listener = context().registerService(ConfigurationListener.class, slow, null);
+        try {
+            configureAll(4);
+            jammed.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            for (var old : service(ConfigurationAdmin.class).listConfigurations("(service.pid=io.sluice.*)")) {
+                old.delete();
+            }
+            configureAll(5);
+        } finally {
+            jam.complete(null);
+            listener.unregister();
+        }
+
+        awaitInForce(reactors, 5);
+    }
+
+    private static void configureAll(int round) throws Exception {
+        configure(REACTOR, Map.of("capacity", 100 + round));
+        configure(BLOCKING, Map.of("workers", round));
+        configure("io.sluice.relay~one", Map.of("listen", "tcp:127.0.0.1:0", "target", "exec:round" + round));
+    }
+
+    private static void awaitInForce(Reactors reactors, int round) {
+        await("the reactors' capacity", () -> reactors.settings().capacity() == 100 + round);
+        await("the pool's workers", () -> pool().status().workers() == round);
+        await(
+                "the relay's target",
+                () -> context().getAllServiceReferences(null, "(sluice.relay.target=exec:round" + round + ")") != null);
     }
 
     @Test

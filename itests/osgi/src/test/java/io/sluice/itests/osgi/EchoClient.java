@@ -5,9 +5,12 @@ import static org.junit.Assert.assertArrayEquals;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import org.osgi.framework.ServiceReference;
 
 /** One connection to an echo on the loopback interface. It checks every byte that comes back. */
 final class EchoClient implements AutoCloseable {
@@ -23,11 +26,19 @@ final class EchoClient implements AutoCloseable {
     /** Configures an echo relay and returns its port. */
     static int startRelay() throws Exception {
         InContainer.configure("io.sluice.relay~echo", Map.of("listen", "tcp:127.0.0.1:0", "target", "echo"));
+        return awaitRelay();
+    }
+
+    /** Waits until a relay listens, and returns its port. */
+    static int awaitRelay() throws Exception {
         String filter = "(sluice.relay.state=listening)";
-        InContainer.await(
-                "the relay listens", () -> InContainer.context().getAllServiceReferences(null, filter) != null);
-        String endpoint = (String)
-                InContainer.context().getAllServiceReferences(null, filter)[0].getProperty("sluice.relay.listen");
+        List<Object> found = new ArrayList<>();
+        InContainer.await("the relay listens", () -> {
+            ServiceReference<?>[] relays = InContainer.context().getAllServiceReferences(null, filter);
+            Object listen = relays == null ? null : relays[0].getProperty("sluice.relay.listen");
+            return listen != null && found.add(listen);
+        });
+        String endpoint = (String) found.get(0);
         return Integer.parseInt(endpoint.substring(endpoint.lastIndexOf(':') + 1));
     }
 

@@ -80,7 +80,7 @@ public abstract class InContainer {
         }
         File[] files = etc.toFile().listFiles((folder, name) -> name.startsWith("io.sluice."));
         await("Karaf has read the files", () -> configurations().size() >= files.length);
-        // A running Felix component ignores a configuration that is made again before it has heard of the deletion.
+        // So that a test starts with the defaults, and not with updates that are still on their way.
         stopBundles();
         for (File file : files) {
             Files.delete(file.toPath());

@@ -14,7 +14,12 @@ import io.sluice.api.Reactor;
 import io.sluice.api.ReactorException;
 import io.sluice.api.ReactorService;
 import io.sluice.api.Reactors;
+import io.sluice.internal.FailedLoops;
+import io.sluice.loop.EventLoopGroup;
+import java.net.ConnectException;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.junit.Test;
 import org.ops4j.pax.exam.Configuration;
@@ -40,6 +45,38 @@ public class ServicesIT extends InContainer {
         assertEquals(
                 asked.equals("old-jna"),
                 bundle("com.sun.jna").getVersion().toString().equals("5.12.1"));
+    }
+
+    @Test
+    public void aRelayListensAgainAfterItsLoopHasFailed() throws Exception {
+        configure(REACTOR, Map.of("loops", 1));
+        Reactors reactors = service(Reactors.class);
+        await("there is one loop", () -> reactors.settings().loops() == 1);
+        EchoClient.startRelay();
+
+        service(EventLoopGroup.class).next().execute(() -> {
+            throw new Unreportable();
+        });
+
+        await("the loop has failed", () -> !FailedLoops.standing().isEmpty());
+        await("the relay serves the address that it shows", () -> {
+            try (EchoClient client = new EchoClient(EchoClient.awaitRelay())) {
+                client.roundTrip();
+                return true;
+            } catch (ConnectException notYet) {
+                return false;
+            }
+        });
+    }
+
+    /** A loop fails if it has no memory even to report what a callback threw. */
+    private static final class Unreportable extends RejectedExecutionException {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public synchronized Throwable getCause() {
+            throw new OutOfMemoryError("staged by the test");
+        }
     }
 
     @Test

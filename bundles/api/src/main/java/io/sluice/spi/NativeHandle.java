@@ -38,6 +38,8 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
     private int peerHost;
     private char peerPort;
 
+    private boolean writing;
+
     /** Wraps an open handle that the caller owns. */
     protected NativeHandle(long value, Type type, boolean borrowed) {
         this.value = value;
@@ -75,6 +77,21 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
     /** Tells whether a connection is over in both directions, on a system that still names its peer then. */
     public boolean hasHungUp() {
         return false;
+    }
+
+    /** Tells whether each write is one message, which must not be cut. */
+    public boolean carriesMessages() {
+        return type == Type.DATAGRAM_SOCKET;
+    }
+
+    /** Says whether a connection's output is unfinished, so that its reactor's close must reset it. Owner thread. */
+    public final void setWriting(boolean unfinished) {
+        writing = unfinished;
+    }
+
+    /** Returns what {@link #setWriting} last said. */
+    public final boolean isWriting() {
+        return writing;
     }
 
     /** Says what the handle leads to: a path, an address or a description. Errors and the shell show it. */

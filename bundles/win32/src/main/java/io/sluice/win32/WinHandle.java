@@ -165,6 +165,7 @@ public final class WinHandle extends NativeHandle {
         return shape;
     }
 
+    @Override
     public boolean carriesMessages() {
         PipeShape pipe = pipeShape();
         return pipe != null && pipe.messages();

@@ -77,7 +77,7 @@ public final class CoreReactor implements Reactor {
         handover = new Handover(
                 environment, backends, host, current, registrations, operations, drain, queue, timeline, counters);
         requests = new Requests(environment, current, handover, registrations, operations);
-        teardown = new Teardown(registrations, operations, drain, handover, counters);
+        teardown = new Teardown(environment, registrations, operations, drain, handover, counters);
         Delivery delivery = new Delivery(queue, timers, registrations, operations, wakeSignal, counters);
         cycle = new PollCycle(
                 environment,

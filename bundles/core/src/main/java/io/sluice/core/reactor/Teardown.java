@@ -3,6 +3,9 @@ package io.sluice.core.reactor;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
+import io.sluice.spi.NativeHandle;
+import java.io.IOException;
+import java.net.StandardSocketOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Ends registrations, one or all, without closing a handle or returning a buffer that is still in use. */
 final class Teardown {
+    private final Environment environment;
     private final Registrations registrations;
     private final Operations operations;
     private final Drain drain;
@@ -17,11 +21,13 @@ final class Teardown {
     private final MutableCounters counters;
 
     Teardown(
+            Environment environment,
             Registrations registrations,
             Operations operations,
             Drain drain,
             Handover handover,
             MutableCounters counters) {
+        this.environment = environment;
         this.registrations = registrations;
         this.operations = operations;
         this.drain = drain;
@@ -104,7 +110,19 @@ final class Teardown {
         unseen.discard(pooled);
     }
 
+    /** The peer must not take half of the output for all of it. */
+    private void resetOnClose(NativeHandle connection) {
+        try {
+            environment.platform().sockets().setOption(connection, StandardSocketOptions.SO_LINGER, 0);
+        } catch (IOException | ReactorException resetAlreadyOrNoPlatform) {
+            // The close goes ahead.
+        }
+    }
+
     private void close(RegistrationEntry entry) {
+        if (entry.handle().isWriting()) {
+            resetOnClose(entry.handle());
+        }
         if (entry.unfinished == 0) {
             registrations.closeIfFinished(entry);
         } else {

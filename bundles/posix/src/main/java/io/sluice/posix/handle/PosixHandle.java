@@ -72,6 +72,11 @@ public final class PosixHandle extends NativeHandle {
     }
 
     @Override
+    public boolean carriesMessages() {
+        return type().isSocket() && !Descriptors.isByteStream(fd());
+    }
+
+    @Override
     public @Nullable SocketAddress formerPeer() {
         return PosixSockets.formerPeer(this);
     }

@@ -139,6 +139,12 @@ public final class Descriptors {
         return format == Abi.constant("S_IFDIR") ? OwnedHandle.Type.DIRECTORY : OwnedHandle.Type.OTHER;
     }
 
+    /** Tells a {@code SOCK_STREAM} from the sockets that keep message boundaries. */
+    public static boolean isByteStream(int fd) {
+        int[] type = new int[1];
+        return getOption(fd, SOL_SOCKET, Abi.constant("SO_TYPE"), type) >= 0 && type[0] == Abi.constant("SOCK_STREAM");
+    }
+
     private static OwnedHandle.Type socketType(int fd) {
         int[] type = new int[1];
         Errno.orRefuse(getOption(fd, SOL_SOCKET, Abi.constant("SO_TYPE"), type), "use descriptor " + fd);

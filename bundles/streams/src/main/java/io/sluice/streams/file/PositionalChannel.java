@@ -35,7 +35,7 @@ public class PositionalChannel extends TransferChannel {
     private final ConcurrentCalls<WriteAt> writes = new ConcurrentCalls<>(WriteAt::new);
     private volatile boolean written;
 
-    /** Why a write has been cut short, unless another has been made since. */
+    /** Why a write has been cut short, unless another has been made since on the open file. */
     private volatile @Nullable Throwable writeFailure;
 
     /** Creates a closed file. */
@@ -171,7 +171,9 @@ public class PositionalChannel extends TransferChannel {
         WriteAt queue = writes.take();
         queue.position = position;
         written = true;
-        writeFailure = null;
+        if (isOpen()) {
+            writeFailure = null;
+        }
         return queue;
     }
 

@@ -8,6 +8,7 @@ import io.sluice.api.Registration;
 import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.spi.NativeHandle;
+import io.sluice.streams.queue.CallQueue;
 import io.sluice.streams.transfer.HandleStreamChannel;
 import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
@@ -155,10 +156,29 @@ public final class Connection extends HandleStreamChannel {
      */
     @Override
     protected void writeEnded(WriteQueue queue, Event event) {
-        if (event.failure() instanceof SocketException reset) {
+        if (event.failure() instanceof SocketException reset && isCurrent(event)) {
             reads.failAtEnd(reset);
         }
         super.writeEnded(queue, event);
+    }
+
+    @Override
+    protected void write(WriteQueue queue) throws IOException {
+        ((NativeHandle) handle()).setWriting(tcp);
+        super.write(queue);
+    }
+
+    @Override
+    protected void callEnding(CallQueue queue) {
+        NativeHandle socket = heldHandle();
+        if (queue == writes && socket != null && !writes.hasLiveCalls()) {
+            socket.setWriting(tcp && writes.wasCutShort());
+        }
+    }
+
+    @Override
+    protected void released(OwnedHandle handle) {
+        ((NativeHandle) handle).setWriting(false);
     }
 
     @Override

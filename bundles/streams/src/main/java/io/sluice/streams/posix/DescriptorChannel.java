@@ -7,6 +7,7 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.spi.NativeHandle;
 import io.sluice.streams.Callback;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.CallQueue;
@@ -30,6 +31,7 @@ public final class DescriptorChannel extends HandleStreamChannel {
     private final Wait failed = new Wait(others, Interest.ERROR);
     private final Wait urgent = new Wait(others, Interest.PRIORITY);
     private boolean duplex;
+    private boolean messages;
 
     /** Creates a closed descriptor. */
     public DescriptorChannel(EventLoop loop) {
@@ -75,6 +77,7 @@ public final class DescriptorChannel extends HandleStreamChannel {
     @Override
     protected void assigned(OwnedHandle handle) {
         super.assigned(handle);
+        messages = ((NativeHandle) handle).carriesMessages();
         duplex = !handle.isBorrowed()
                 && (handle.type() == OwnedHandle.Type.STREAM_SOCKET || handle.type() == OwnedHandle.Type.DEVICE);
     }
@@ -86,7 +89,7 @@ public final class DescriptorChannel extends HandleStreamChannel {
 
     @Override
     protected Framing framing() {
-        return Framing.RECORDS;
+        return messages ? Framing.MESSAGES : Framing.RECORDS;
     }
 
     private Wait waitFor(Interest condition) {

@@ -204,21 +204,20 @@ final class Backlog {
 
     /** Implements {@link CallQueue#stopForClose} for the calls that wait. */
     boolean stopForClose() {
-        for (QueuedCall entry = first; entry != null; ) {
+        boolean cut = false;
+        for (QueuedCall entry = first; entry != null && !cut; ) {
             Call call = entry.call();
             QueuedCall behind = entry.next;
             if (!call.outlivesClose() && !call.complete) {
                 cancel(call, entry, false, true);
-                if (call.takesAlong()) {
-                    return true;
-                }
+                cut = call.takesAlong();
             }
             entry = behind;
         }
         List.copyOf(stopped).stream()
                 .filter(entry -> entry.state == QueuedCall.State.STOPPED)
-                .forEach(entry -> entry.call().closed());
-        return false;
+                .forEach(entry -> entry.call().closed(queue));
+        return cut;
     }
 
     void deadlinePassed(QueuedCall entry) {

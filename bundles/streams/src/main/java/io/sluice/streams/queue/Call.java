@@ -86,7 +86,7 @@ public abstract class Call {
     protected void abandoned() {}
 
     /** Called when a close has stopped the call, whose step may yet take long. */
-    protected void closed() {}
+    protected void closed(CallQueue queue) {}
 
     /** Makes the object ready for a call. */
     protected final void reset(long deadlineNanos) {

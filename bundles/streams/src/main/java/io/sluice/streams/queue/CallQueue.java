@@ -310,6 +310,11 @@ public class CallQueue extends Completion implements Runnable {
         return state == IDLE;
     }
 
+    /** Tells whether the step in progress waits for memory or for a turn. */
+    public final boolean isParked() {
+        return state == PARKED;
+    }
+
     /** Tells whether the step in progress has been asked to end, so that calls stopped behind it must wait for that. */
     public final boolean isStopping() {
         return state != IDLE && (recalled || state == BETWEEN || current().stop != null);
@@ -365,7 +370,7 @@ public class CallQueue extends Completion implements Runnable {
             if (call.stop == null) {
                 cancel(call, null, true);
             }
-            call.closed();
+            call.closed(this);
         }
         return (backlog != null && backlog.stopForClose()) || cut;
     }

@@ -1,6 +1,7 @@
 package io.sluice.streams.queue;
 
 import io.sluice.api.ErrorCode;
+import io.sluice.api.Event;
 import io.sluice.api.Interest;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
@@ -246,6 +247,19 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
             throw new ClosedChannelException();
         }
         return current;
+    }
+
+    /** Returns the handle of a channel that is open or still delivers. */
+    public final @Nullable NativeHandle heldHandle() {
+        Registration current = registration;
+        return state == CLOSED || current == null ? null : (NativeHandle) current.handle();
+    }
+
+    /** Tells whether an event is from the handle that was assigned last. */
+    public final boolean isCurrent(Event event) {
+        Registration last = registration;
+        Registration its = event.registration();
+        return last == null || its == null || its.handle().equals(last.handle());
     }
 
     /** Makes this the transport of a stream that closes it, so that it still carries that one's bytes in a stop. */

@@ -78,7 +78,7 @@ public final class TlsChannel extends StreamChannel {
 
     @Override
     public boolean lingers() {
-        return codec.canSendClose() && !codec.hasSentClose() && transport.writeFailure() == null;
+        return (codec.canSendClose() || unflushed) && !codec.hasSentClose() && transport.writeFailure() == null;
     }
 
     @Override

@@ -124,7 +124,7 @@ final class FutureRead extends ReadCall {
 
     /** A worker can be stuck in the read, and the thread that waits for it must not be. */
     @Override
-    protected void closed() {
+    protected void closed(CallQueue queue) {
         if (future.isBlocking()) {
             future.completeExceptionally(Failures.CANCELLED);
         }

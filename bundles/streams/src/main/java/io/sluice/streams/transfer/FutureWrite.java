@@ -4,7 +4,9 @@ import io.sluice.internal.Arguments;
 import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Failures;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The future and blocking forms of a write. The caller's positions move only by what has been sent. */
@@ -86,6 +88,15 @@ final class FutureWrite extends WriteCall {
     @Override
     protected boolean outlivesClose() {
         return !future.isBlocking();
+    }
+
+    /** A worker can be stuck in a file's write. The thread that waits for it goes on, so its buffers are left alone. */
+    @Override
+    protected void closed(CallQueue queue) {
+        if (future.isBlocking() && queue.channel.waitsForOutput()) {
+            Arrays.setAll(sources, i -> sources[i].duplicate());
+            future.completeExceptionally(Failures.CANCELLED);
+        }
     }
 
     @Override

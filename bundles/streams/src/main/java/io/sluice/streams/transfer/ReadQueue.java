@@ -91,7 +91,12 @@ public class ReadQueue extends CallQueue {
 
     /** Ends a step whose operation read into the call's {@link ReadCall#target}. */
     public final void received(Event event, long bytes, @Nullable Throwable failure) {
-        received(bytes > 0 ? event.buffer() : null, bytes, failure);
+        if (bytes > 0 || channel.isCurrent(event)) {
+            received(bytes > 0 ? event.buffer() : null, bytes, failure);
+        } else {
+            // The end or failure of an earlier handle says nothing of this one, and the call has been cancelled.
+            stepEnded(null);
+        }
     }
 
     /** Like {@link #received(Event, long, Throwable)}; {@code filled} is the pool's buffer if the target was a pool. */

@@ -175,7 +175,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         if (Deadlines.hasPassed(endNanos)) {
             return new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
         }
-        if (hadNoBackend()) {
+        if (hadNoBackend() || (queue.isParked() && !source.leanestPool().hasRoom())) {
             setDeadline(stepDeadline());
             return null;
         }

@@ -91,6 +91,11 @@ public class WriteQueue extends OutputQueue {
         return next != null && next.call() instanceof WriteCall write && write.moved > 0;
     }
 
+    /** Tells whether the last write failed or was stopped. */
+    public final boolean wasCutShort() {
+        return lastFailure() != null;
+    }
+
     /** Ends the step of a shutdown. */
     public final void shutDown() {
         ((Shutdown) current()).done();

@@ -38,6 +38,7 @@ class OwnerThreadTest extends Contract {
             reactor.modify(wire.near(), Interest.READ);
             return reactor.pollNow(reactor.newBatch(1));
         });
+        silence();
         wire.far().write("x");
         assertThat(Events.next(reactor, Event.Kind.READY, wire.near().id()).ready())
                 .isSameAs(Interest.READ);

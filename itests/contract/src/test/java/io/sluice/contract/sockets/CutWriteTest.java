@@ -7,11 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ErrorCode;
+import io.sluice.api.OwnedHandle;
+import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Loops.Pair;
+import io.sluice.contract.support.Patience;
+import io.sluice.loop.EventLoop;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.TcpStream;
 import java.io.IOException;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,6 +74,49 @@ class CutWriteTest {
         stream.assign(loops.tcp().near().release());
 
         assertPeerIsReset();
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "sluice.wine", matches = "true", disabledReason = NO_RESET)
+    void aReactorThatIsClosedUnderAWriteResetsThatConnectionAlone() throws IOException {
+        EventLoop loop = loops.driven(16).start();
+        Pair<TcpStream> busy = Loops.tcp(loop, loops.loop());
+        Pair<TcpStream> done = Loops.tcp(loop, loops.loop());
+        join(done.near().writeAll(bytes("whole")));
+
+        CompletableFuture<?> second = loop.call(() -> {
+            var unused = busy.near().writeAll(bytes("first"));
+            CompletableFuture<?> queued = busy.near().writeAll(bytes("second"));
+            loop.reactor().close();
+            return queued;
+        });
+
+        assertEndsWith(ErrorCode.CANCELLED, second);
+        assertThatThrownBy(busy.far().inputStream()::readAllBytes).isInstanceOf(IOException.class);
+        assertThat(done.far().inputStream().readAllBytes()).asString().isEqualTo("whole");
+        stream.cancelWrite();
+    }
+
+    @Test
+    void theResetOfAnEarlierHandleDoesNotCountAgainstTheNext() throws IOException {
+        Pair<TcpStream> first = loops.tcp();
+        Pair<TcpStream> next = loops.tcp();
+        TcpStream reused = first.near();
+        OwnedHandle successor = next.near().release();
+        first.far().setOption(StandardSocketOptions.SO_LINGER, 0);
+        join(first.far().closeAsync());
+        Patience.until(() -> !reused.isConnected(), () -> "the reset has not come");
+
+        CompletableFuture<?> late = reused.loop().call(() -> {
+            CompletableFuture<?> write = reused.writeAll(bytes("lost"));
+            reused.assign(successor);
+            return write;
+        });
+
+        assertThat(Endings.failureOf(late)).isNotNull();
+        join(next.far().shutdownOutput());
+        assertThat(reused.inputStream().read()).isEqualTo(-1);
+        stream.cancelWrite();
     }
 
     @Test

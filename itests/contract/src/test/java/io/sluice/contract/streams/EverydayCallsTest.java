@@ -8,8 +8,6 @@ import static io.sluice.contract.support.Endings.text;
 import static io.sluice.contract.support.Patience.BOUND;
 import static io.sluice.contract.support.Patience.join;
 import static io.sluice.streams.IoObject.FOREVER;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -25,10 +23,6 @@ import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Libc;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Patience;
-import io.sluice.contract.support.SwappableEngine;
-import io.sluice.internal.Providers;
-import io.sluice.loop.EventLoop;
-import io.sluice.spi.Backend;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.PositionalFile;
 import io.sluice.streams.StreamFile;
@@ -41,7 +35,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
@@ -51,7 +44,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -246,39 +238,6 @@ class EverydayCallsTest extends OnWires {
         assertEndsWith(ErrorCode.CANCELLED, last);
         long bytes = Allocations.soFar(wire.loop()) + threads.getCurrentThreadAllocatedBytes() - before;
         assertThat(bytes / rounds).as("bytes allocated for each round").isLessThan(8_000);
-    }
-
-    @Test
-    void aCallBehindACancelledFileReadWhoseWorkerIsStuckTimesOut(@TempDir Path folder) throws IOException {
-        CompletableFuture<Void> stuck = new CompletableFuture<>();
-        CompletableFuture<Void> gate = new CompletableFuture<>();
-        BlockingPool gated = (BlockingPool) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {BlockingPool.class}, (proxy, method, arguments) -> {
-                    if (!method.getName().equals("submit")) {
-                        return method.invoke(SwappableEngine.sharedPool(), arguments);
-                    }
-                    return SwappableEngine.sharedPool().submit(() -> {
-                        stuck.complete(null);
-                        join(gate);
-                        return ((Callable<?>) arguments[0]).call();
-                    });
-                });
-        Backend poolOnly = Providers.load(Backend.class).stream()
-                .filter(backend -> backend.capabilities().backend().equals("blocking"))
-                .findAny()
-                .orElseThrow();
-        EventLoop loop = new SwappableEngine(loops, poolOnly, gated).loop();
-        StreamFile file = StreamFile.open(loop, Files.writeString(folder.resolve("file"), "kept"), READ, WRITE);
-        loops.keep(() -> gate.complete(null));
-        IoFuture<Integer> first = file.readSome(ByteBuffer.allocate(4));
-        join(stuck);
-        first.cancel(false);
-
-        assertEndsWith(ErrorCode.TIMEOUT, file.readSome(ByteBuffer.allocate(1), SOON));
-        assertEndsWith(ErrorCode.TIMEOUT, file.writeAll(bytes("x"), SOON));
-
-        gate.complete(null);
-        assertThat(Endings.read(file, 4)).isEqualTo("kept");
     }
 
     @ParameterizedTest

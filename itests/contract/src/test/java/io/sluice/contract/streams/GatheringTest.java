@@ -97,8 +97,7 @@ class GatheringTest extends OnWires {
         sink.assign(pair[0]);
         source.assign(pair[1]);
 
-        // The forms that copy do so in steps of 64 KiB.
-        assertMessagesStayWhole(form, sink, source, form.isCallback() ? 100_000 : 64 << 10);
+        assertMessagesStayWhole(form, sink, source, 100_000);
     }
 
     @ParameterizedTest

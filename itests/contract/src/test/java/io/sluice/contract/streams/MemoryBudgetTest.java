@@ -10,6 +10,7 @@ import static io.sluice.streams.IoObject.FOREVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Loops;
@@ -17,8 +18,10 @@ import io.sluice.contract.support.Loops.Pair;
 import io.sluice.contract.support.Patience;
 import io.sluice.loop.EventLoop;
 import io.sluice.loop.LoopMemory;
+import io.sluice.loop.memory.BufferAllocator;
 import io.sluice.streams.PositionalFile;
 import io.sluice.streams.TcpStream;
+import io.sluice.streams.TransferOptions;
 import io.sluice.streams.UdpSocket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -30,6 +33,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,6 +140,25 @@ class MemoryBudgetTest extends OnWires {
         }
         join(closed);
         assertThat(memory.heldBytes()).isLessThanOrEqualTo(LIMIT);
+    }
+
+    @Test
+    void aCopyThatWaitsForMemoryIsNotIdle() throws IOException {
+        Duration idle = Duration.ofMillis(20);
+        Wire from = wire(StreamType.PIPE);
+        Pair<TcpStream> to = loops.tcp();
+        from.feed("waited");
+        from.sink.close();
+        BufferAllocator allocator = BufferAllocator.of(loops.loop());
+        List<IoBuffer> all = Stream.<IoBuffer>generate(allocator.smallWrites::poll)
+                .takeWhile(Objects::nonNull)
+                .toList();
+
+        Call copy = Form.FUTURE.transfer(from.source, to.near(), TransferOptions.DEFAULT.withIdleTimeout(idle));
+        pause(idle.multipliedBy(5));
+        all.forEach(IoBuffer::release);
+
+        assertThat(copy.assertEnds(DONE).count()).isEqualTo(6);
     }
 
     /** Each client of the crowd sends to an echo, and never reads. */

@@ -7,14 +7,20 @@ import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
+import io.sluice.api.IoBuffer;
 import io.sluice.contract.support.Allocations;
+import io.sluice.contract.support.BackendUnderTest;
 import io.sluice.contract.support.Endings;
+import io.sluice.contract.support.GatedPool;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Loops.Pair;
 import io.sluice.contract.support.Patience;
 import io.sluice.contract.support.Tls;
 import io.sluice.loop.EventLoop;
+import io.sluice.loop.memory.BufferAllocator;
+import io.sluice.streams.Pipe;
 import io.sluice.streams.TcpListener;
 import io.sluice.streams.TcpStream;
 import io.sluice.streams.TlsStream;
@@ -27,6 +33,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Tag;
@@ -233,6 +241,38 @@ class TlsEndingTest {
         }));
 
         assertThat(failureOf(echoed)).hasMessageContaining("renegotiates more than 10");
+    }
+
+    /** Under pressure a write ends as soon as it is encrypted, so its record can still be waiting at the close. */
+    @Test
+    void aCloseDuringARenegotiationDeliversTheLastRecord() throws IOException {
+        GatedPool pool = new GatedPool(loops);
+        EventLoop loop = pool.loop(BackendUnderTest.provider());
+        Pipe up = Pipe.open(loop, loops.loop());
+        Pipe down = Pipe.open(loops.loop(), loop);
+        SSLEngine engine = Tls.CLIENT.withVersions("TLSv1.2").client(Tls.HOST, 1);
+        CompletableFuture<TlsStream> opening =
+                TlsStream.handshake(up.source(), down.sink(), Tls.SERVER.server(), BOUND);
+        TlsStream client = join(TlsStream.handshake(down.source(), up.sink(), engine, BOUND));
+        TlsStream server = join(opening);
+        int stuffing = 1 << 20;
+        var unusedStuffing = down.sink().writeAll(ByteBuffer.allocate(stuffing));
+        loop.memory().setLimitBytes(1 << 20);
+        BufferPool large = BufferAllocator.of(loop).writes;
+        List<IoBuffer> held = Stream.generate(large::take).limit(8).toList();
+        join(server.writeAll(bytes("last")));
+        pool.shut();
+        engine.beginHandshake();
+        var unusedCalls = List.of(server.readSome(ByteBuffer.allocate(1)), client.writeAll(bytes("x")));
+        pool.awaitWorker();
+
+        CompletableFuture<Void> closed = server.closeAsync();
+        Loops.settle(loop);
+        pool.open();
+        held.forEach(IoBuffer::release);
+
+        assertThat(down.source().inputStream(BOUND).readAllBytes().length).isGreaterThan(stuffing);
+        join(closed);
     }
 
     private static CompletableFuture<Long> echoOne(TcpListener listener) {

@@ -17,6 +17,8 @@
     <sluice.excludedTags>linux,windows</sluice.excludedTags>
     <macosx.double.excludedTags>windows,freebsd,fifo,tls,once</macosx.double.excludedTags>
     <freebsd.double.excludedTags>windows,macosx,urgent,tls,once</freebsd.double.excludedTags>
+    <!-- Tests with the tag vm need the devices of the virtual machine that .ci/vm starts. -->
+    <groups>!vm</groups>
     <!-- The tests mostly wait, so two JVMs share them. -->
     <forkCount>2</forkCount>
   </properties>

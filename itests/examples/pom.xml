@@ -12,6 +12,11 @@
   <name>Sluice examples</name>
   <description>The manual's examples, compiled and run.</description>
 
+  <properties>
+    <!-- Tests with the tag vm need the devices of the virtual machine that .ci/vm starts. -->
+    <groups>!vm</groups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sluice</groupId>

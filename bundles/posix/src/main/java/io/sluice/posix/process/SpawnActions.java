@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,6 +23,8 @@ final class SpawnActions implements AutoCloseable {
 
     /** On macOS a flag closes every descriptor that no action names. */
     static final boolean CLOSED_BY_FLAG = Abi.current().has("POSIX_SPAWN_CLOEXEC_DEFAULT");
+
+    private static final int SPARE_NUMBERS = 1024;
 
     private static final Optional<Function> CHDIR = NativeAccess.function("posix_spawn_file_actions_addchdir_np");
     private static final Optional<Function> INHERIT = NativeAccess.function("posix_spawn_file_actions_addinherit_np");
@@ -62,20 +65,24 @@ final class SpawnActions implements AutoCloseable {
         if (CLOSE_FROM.isPresent()) {
             check(CLOSE_FROM.get().invokeInt(new Object[] {actions, FIRST_PRIVATE}));
         } else if (!CLOSED_BY_FLAG) {
-            closeListed();
+            closeByNumber();
         }
     }
 
-    /** For musl, and glibc before 2.34. It misses what another thread opens between now and the spawn. */
-    void closeListed() throws IOException {
-        String[] open = new File("/proc/self/fd").list();
-        if (open == null) {
-            throw new IOException("cannot list /proc/self/fd, to keep this process's descriptors from the child");
-        }
-        for (String number : open) {
-            int fd = Integer.parseInt(number);
-            if (fd >= FIRST_PRIVATE) {
-                check(Spawning.posix_spawn_file_actions_addclose(actions, fd));
+    /**
+     * For musl, and glibc before 2.34. Another thread may open a file between now and the spawn. That gets the lowest
+     * free number, so this closes the free ones too, up to well beyond the highest that is open.
+     */
+    void closeByNumber() throws IOException {
+        int next = FIRST_PRIVATE;
+        for (int highest = highestOpen(); next <= highest + SPARE_NUMBERS; highest = highestOpen()) {
+            for (; next <= highest + 2 * SPARE_NUMBERS; next++) {
+                int error = Spawning.posix_spawn_file_actions_addclose(actions, next);
+                if (error == Errno.EBADF && next > highest) {
+                    // No file can be opened past the limit.
+                    return;
+                }
+                check(error);
             }
         }
     }
@@ -97,6 +104,14 @@ final class SpawnActions implements AutoCloseable {
                     Errno.describe(error));
         }
         Errno.orRefuse(-error, "prepare a child process");
+    }
+
+    private static int highestOpen() throws IOException {
+        String[] open = new File("/proc/self/fd").list();
+        if (open == null) {
+            throw new IOException("cannot list /proc/self/fd, to keep this process's descriptors from the child");
+        }
+        return Arrays.stream(open).mapToInt(Integer::parseInt).max().orElse(0);
     }
 
     private Memory keep(Path path) {

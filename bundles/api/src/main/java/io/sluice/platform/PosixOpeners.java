@@ -42,6 +42,21 @@ public interface PosixOpeners {
     /** Sets a socket option by the system's own numbers. */
     void setOption(OwnedHandle socket, int level, int name, byte[] value) throws IOException;
 
+    /** Connects a socket to a {@code struct sockaddr} without waiting, and returns false if that is still under way. */
+    boolean connect(OwnedHandle socket, byte[] address) throws IOException;
+
+    /** Returns up to {@code maxLength} bytes of a socket option. */
+    byte[] getOption(OwnedHandle socket, int level, int name, int maxLength) throws IOException;
+
+    /** Returns the index of a network interface. */
+    int interfaceIndex(String name) throws IOException;
+
+    /** Makes a request whose argument is the address of a buffer's remaining bytes. */
+    int ioctl(OwnedHandle handle, int request, ByteBuffer argument) throws IOException;
+
+    /** Makes a request whose argument is a number. */
+    int ioctl(OwnedHandle handle, int request, int value) throws IOException;
+
     /** Opens an eventfd. */
     OwnedHandle eventfd(int initial, boolean semaphore) throws IOException;
 

@@ -2,17 +2,21 @@ package io.sluice.posix.handle;
 
 import static io.sluice.posix.sys.NativeAccess.result;
 
+import com.sun.jna.Native;
+import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.platform.PosixOpeners;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.GuardedMemory;
 import io.sluice.posix.sys.Libc;
 import io.sluice.posix.sys.Linux;
 import io.sluice.posix.sys.NativeAccess;
 import io.sluice.posix.sys.NativeBlock;
 import java.io.IOException;
 import java.lang.ref.Reference;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +63,58 @@ public final class DescriptorOpeners implements PosixOpeners {
     @Override
     public void bind(OwnedHandle socket, byte[] address) throws IOException {
         Errno.orThrow(result(Libc.bind(fd(socket), address, address.length)), "binding " + socket);
+    }
+
+    @Override
+    public boolean connect(OwnedHandle socket, byte[] address) throws IOException {
+        int fd = fd(socket);
+        Errno.orThrow(PosixHandle.of(socket).makeNonBlocking(), socket);
+        int result = result(Libc.connect(fd, address, address.length));
+        if (result == -Abi.constant("EINPROGRESS") || result == -Errno.EINTR) {
+            return false;
+        }
+        Errno.orThrow(result, "connecting " + socket);
+        return true;
+    }
+
+    /** Some of Linux's options take the length for a count of larger units, and write that many. */
+    @Override
+    public byte[] getOption(OwnedHandle socket, int level, int name, int maxLength) throws IOException {
+        try (GuardedMemory room = new GuardedMemory(maxLength)) {
+            int[] length = {maxLength};
+            int result = result(Calls.getsockopt(fd(socket), level, name, room.address(), length));
+            Errno.orThrow(result, "option " + name + " at level " + level + " of " + socket);
+            byte[] value = new byte[Math.min(length[0], maxLength)];
+            room.bytes().get(value);
+            return value;
+        }
+    }
+
+    @Override
+    public int interfaceIndex(String name) throws IOException {
+        byte[] text = (name + "\0").getBytes(NativePaths.ENCODING);
+        // musl would look up the first characters of a longer name.
+        if (text.length <= Abi.constant("IF_NAMESIZE")) {
+            int index = Calls.if_nametoindex(text);
+            if (index != 0) {
+                return index;
+            }
+            int error = Native.getLastError();
+            if (Errno.describe(error).kind() == OsError.Kind.EXHAUSTED) {
+                throw Errno.refusal(error, "look up the interface " + name);
+            }
+        }
+        throw new SocketException("there is no network interface named " + name);
+    }
+
+    @Override
+    public int ioctl(OwnedHandle handle, int request, ByteBuffer argument) throws IOException {
+        return Ioctl.call(handle, request, argument);
+    }
+
+    @Override
+    public int ioctl(OwnedHandle handle, int request, int value) throws IOException {
+        return Ioctl.call(handle, request, value);
     }
 
     @Override
@@ -163,6 +219,10 @@ public final class DescriptorOpeners implements PosixOpeners {
         }
 
         static native int posix_openpt(int flags);
+
+        static native int getsockopt(int fd, int level, int name, long value, int[] length);
+
+        static native int if_nametoindex(byte[] name);
 
         static native int grantpt(int fd);
 

@@ -66,6 +66,12 @@ public interface Operation {
     /** Tells whether {@link Driver#cancel} was called for this submission, so that it must not be retried. */
     boolean isCancelling();
 
+    /**
+     * Says that a backend of the completion model serves this submission with a plain call that does not block, so that
+     * its event names readiness as the source.
+     */
+    void markNonBlockingCall();
+
     /** Reports success: the bytes moved, {@link io.sluice.api.Event#END_OF_STREAM}, or 0 where nothing moves. */
     void complete(long result);
 

@@ -92,6 +92,7 @@ final class IocpDriver implements Driver {
         } else if (kind == OperationKind.SIGNAL && type == OwnedHandle.Type.WAITABLE) {
             port.awaitSignal(operation);
         } else if (kind == OperationKind.CONNECT && type == OwnedHandle.Type.DATAGRAM_SOCKET) {
+            operation.markNonBlockingCall();
             port.ended(operation, -sockets.associate(operation));
         } else {
             startOverlapped(operation, probe);
@@ -103,6 +104,7 @@ final class IocpDriver implements Driver {
      * connection would be of no further use.
      */
     private void send(Operation operation) {
+        operation.markNonBlockingCall();
         long result = sockets.send(operation);
         if (result == SocketCalls.NO_ROOM) {
             port.park(operation);

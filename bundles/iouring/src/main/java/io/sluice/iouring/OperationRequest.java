@@ -145,6 +145,7 @@ final class OperationRequest extends PollingRequest {
             return false;
         }
         if (SharedTransfers.isWrite(current)) {
+            current.markNonBlockingCall();
             settle(ResultMapping.report(current, SharedTransfers.write(current)));
             return false;
         }

@@ -102,6 +102,11 @@ final class RecordedOperation implements Operation {
     }
 
     @Override
+    public void markNonBlockingCall() {
+        throw new AssertionError("every call of a readiness driver is one");
+    }
+
+    @Override
     public void complete(long result) {
         reports.add(result);
     }

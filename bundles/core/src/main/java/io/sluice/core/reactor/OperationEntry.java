@@ -81,6 +81,7 @@ final class OperationEntry implements Operation {
     ReactorException cancelReason;
 
     boolean cancelling;
+    boolean nonBlockingCall;
     long expiryTimer;
 
     @Nullable
@@ -115,6 +116,7 @@ final class OperationEntry implements Operation {
         workers = null;
         cancelReason = null;
         cancelling = false;
+        nonBlockingCall = false;
         expiryTimer = 0;
         future = null;
         result = 0;
@@ -223,6 +225,11 @@ final class OperationEntry implements Operation {
     @Override
     public boolean isCancelling() {
         return cancelling;
+    }
+
+    @Override
+    public void markNonBlockingCall() {
+        nonBlockingCall = true;
     }
 
     @Override

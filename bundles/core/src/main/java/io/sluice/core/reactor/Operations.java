@@ -152,9 +152,10 @@ final class Operations {
     }
 
     void reported(OperationEntry operation) {
-        leaveDriver(operation);
         boolean completed = current.capabilities().model() == Capabilities.Model.COMPLETION
-                && operation.kind() != OperationKind.WAIT;
+                && operation.kind() != OperationKind.WAIT
+                && !operation.nonBlockingCall;
+        leaveDriver(operation);
         finish(operation, completed ? Event.Source.COMPLETION : Event.Source.READINESS);
     }
 
@@ -336,6 +337,7 @@ final class Operations {
             throw new IllegalStateException("the driver reported an operation that is " + operation.state());
         }
         operation.cancelling = false;
+        operation.nonBlockingCall = false;
         inDriver--;
     }
 

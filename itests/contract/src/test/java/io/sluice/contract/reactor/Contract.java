@@ -30,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
@@ -184,5 +185,13 @@ abstract class Contract {
 
     static InetSocketAddress anyLoopbackPort() {
         return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    }
+
+    /** On Windows a send is a plain call that does not block. */
+    final Event.Source sourceOfWrites(Registration target) {
+        boolean plain = OS.WINDOWS.isCurrentOs() && target.handle().type().isSocket();
+        return plain
+                ? Event.Source.READINESS
+                : Event.Source.valueOf(reactor.capabilities().model().name());
     }
 }

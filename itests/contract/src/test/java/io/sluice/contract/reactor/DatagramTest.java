@@ -54,6 +54,9 @@ class DatagramTest extends Contract {
         long send = reactor.send(sender, fixture.buffer("ping"), destination, null);
         List<Event> events = Events.ended(reactor, receive, send);
         assertThat(events).extracting(Event::operation).containsExactly(OperationKind.RECEIVE, OperationKind.SEND);
+        assertThat(events.get(0).source().name())
+                .isEqualTo(reactor.capabilities().model().name());
+        assertThat(events.get(1).source()).isEqualTo(sourceOfWrites(sender));
         assertThat(events.get(0).sender()).isEqualTo(handles.sockets().localAddress(sender.handle()));
         assertThat(events.get(0).truncated()).as("an exact fit").isFalse();
         assertThat(text(events.get(0).buffer())).isEqualTo("ping");

@@ -14,6 +14,7 @@ import io.sluice.api.Registration;
 import io.sluice.contract.support.Events;
 import io.sluice.contract.support.Libc;
 import io.sluice.contract.support.Patience;
+import io.sluice.posix.handle.PosixHandle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,16 @@ class PosixHandleTest extends Contract {
 
     private static int flags(OwnedHandle handle, int command) {
         return checked(C.fcntl((int) handle.value(), command));
+    }
+
+    @Test
+    void aWriteToAStandardStreamIsAPlainCallOnEveryBackend() throws IOException {
+        Wire wire = outbound(Link.PIPE);
+        PosixHandle.of(wire.near().handle()).markShared();
+
+        Event event = succeeded(reactor.write(wire.near(), fixture.buffer("out"), null));
+
+        assertThat(event.source()).isEqualTo(Event.Source.READINESS);
     }
 
     @Test

@@ -61,6 +61,7 @@ class StreamTest extends Contract {
         Event event = succeeded(reactor.write(wire.near(), buffer, null));
         assertThat(event.operation()).isEqualTo(OperationKind.WRITE);
         assertThat(event.result()).isEqualTo(4);
+        assertThat(event.source()).isEqualTo(sourceOfWrites(wire.near()));
         assertThat(buffer.room()).isEqualTo(buffer.capacity());
         assertThat(wire.far().readText(4)).isEqualTo("sent");
     }

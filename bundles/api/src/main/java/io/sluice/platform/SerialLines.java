@@ -46,7 +46,15 @@ public interface SerialLines {
      *
      * @param longStop whether there are two stop bits, or one and a half after five data bits
      */
-    record Mode(int baud, int dataBits, Parity parity, boolean longStop, boolean rtsCts, boolean xonXoff) {}
+    record Mode(int baud, int dataBits, Parity parity, boolean longStop, boolean rtsCts, boolean xonXoff) {
+        /** A receiver loses step if its rate is much further off than this share. */
+        private static final double RATE_TOLERANCE = 0.03;
+
+        /** Tells whether the rate that a driver has chosen is near enough. */
+        public boolean toleratesRate(int actual) {
+            return Math.abs((double) actual - baud) <= RATE_TOLERANCE * baud;
+        }
+    }
 
     /** Opens a port for this process alone and leaves its mode as it is. One that is taken is a {@link Busy}. */
     OwnedHandle open(String name) throws IOException;

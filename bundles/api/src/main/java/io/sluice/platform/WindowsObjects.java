@@ -26,6 +26,9 @@ public interface WindowsObjects {
     /** Connects to a local pipe, or throws a {@link java.net.ConnectException} if every server end has a client. */
     OwnedHandle pipeClient(String name) throws IOException;
 
+    /** Opens a volume, a drive or another device, which is named with or without the prefix for devices. */
+    OwnedHandle device(String name, OpenOptions options) throws IOException;
+
     /** Tells whether each write to a handle is a message, so that it must not be cut in two. */
     boolean carriesMessages(OwnedHandle handle);
 

@@ -27,6 +27,7 @@ final class FakeKernel implements Kernel {
     static final int STATUS_DEVICE_BUSY = 0x8000_0011;
     static final int ERROR_BUSY = 170;
 
+    private static final int ERROR_INVALID_FUNCTION = 1;
     private static final int ERROR_DISK_FULL = 112;
     private static final int WAIT_TIMEOUT = 258;
     private static final int ERROR_IO_PENDING = 997;
@@ -118,6 +119,12 @@ final class FakeKernel implements Kernel {
 
     /** What each socket answers to each control code; anything else is an error. */
     final Map<List<Long>, Long> innerSockets = new HashMap<>();
+
+    /** The lengths of files. A volume or a drive has none there. */
+    final Map<Long, Long> fileLengths = new HashMap<>();
+
+    /** What answers {@code IOCTL_DISK_GET_LENGTH_INFO}. */
+    final Map<Long, Long> diskLengths = new HashMap<>();
 
     /** Whether a rundown waits for a queued callback, as on Windows and unlike under Wine. */
     boolean drains = true;
@@ -227,6 +234,16 @@ final class FakeKernel implements Kernel {
     @Override
     public int write(long handle, long buffer, int length, long overlapped) {
         return read(handle, buffer, length, overlapped);
+    }
+
+    @Override
+    public long fileLength(long handle) {
+        return fileLengths.getOrDefault(handle, (long) -ERROR_INVALID_PARAMETER);
+    }
+
+    @Override
+    public long diskLength(long handle) {
+        return diskLengths.getOrDefault(handle, (long) -ERROR_INVALID_FUNCTION);
     }
 
     @Override

@@ -3,14 +3,16 @@ package io.sluice.streams;
 import io.sluice.api.Handles;
 import io.sluice.api.OwnedHandle;
 import io.sluice.loop.EventLoop;
+import io.sluice.platform.OpenOptions;
 import io.sluice.platform.WindowsObjects;
 import io.sluice.spi.Platform;
 import java.io.IOException;
+import java.nio.file.OpenOption;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens and signals Windows' pipes and kernel objects. What it opens is the caller's until it is assigned, and is not
+ * Opens and signals Windows' pipes, devices and kernel objects. What it opens is the caller's until it is assigned, and is not
  * inherited by child processes. A name that exists already opens that object as it stands. An object can be signalled from
  * any thread, assigned or not, but must not be closed during the call. For a pipe's server see {@link WinPipeListener}.
  */
@@ -28,6 +30,15 @@ public final class WinOpeners {
      */
     public OwnedHandle pipeClient(String name) throws IOException {
         return objects.pipeClient(name);
+    }
+
+    /**
+     * Opens a device by a name that need not be a valid {@link java.nio.file.Path}: a volume such as {@code C:} or {@code
+     * \\.\C:}, or a drive such as {@code PhysicalDrive0}. Those two need an administrator, and suit a {@link
+     * WinRandomAccessHandle}. The options are those of {@link Handles#open}, but nothing is created or truncated.
+     */
+    public OwnedHandle device(String name, OpenOption... options) throws IOException {
+        return objects.device(name, new OpenOptions(options));
     }
 
     /**

@@ -66,6 +66,12 @@ public interface Kernel {
     /** Starts a write. */
     int write(long handle, long buffer, int length, long overlapped);
 
+    /** Returns the length that a file system has for a file, or the negated error. */
+    long fileLength(long handle);
+
+    /** Returns the length of a volume or a drive, or the negated error. */
+    long diskLength(long handle);
+
     /** Asks a pipe what it carries and how large its buffer is. */
     PipeShape shapeOf(long pipe);
 

@@ -95,6 +95,21 @@ public final class NativeKernel implements Kernel {
     }
 
     @Override
+    public long fileLength(long handle) {
+        byte[] standard = new byte[Layout.FILE_STANDARD];
+        int error = NativeAccess.errorOf(
+                Kernel32.GetFileInformationByHandleEx(handle, Win.FileStandardInfo, standard, standard.length));
+        return error != 0 ? -error : Block.onHeap(standard.length).put(standard).getLong(Layout.FILE_SIZE);
+    }
+
+    @Override
+    public long diskLength(long handle) {
+        Block length = new Block(Long.BYTES);
+        long result = BlockingTransfer.control(handle, Win.IOCTL_DISK_GET_LENGTH_INFO, length.address, Long.BYTES);
+        return result < 0 ? result : length.bytes.getLong(0);
+    }
+
+    @Override
     public PipeShape shapeOf(long pipe) {
         int[] flags = new int[1];
         int[] outBytes = new int[1];

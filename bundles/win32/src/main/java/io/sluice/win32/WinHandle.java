@@ -108,6 +108,19 @@ public final class WinHandle extends NativeHandle {
         return mode == Mode.UNBUFFERED;
     }
 
+    /** Returns the length of a file, a volume or a drive, or the negated error. */
+    public long length() {
+        long length = kernel.fileLength(value());
+        // A file system may pass the disk's question on, so a file must not be asked it.
+        long disk = length < 0 ? kernel.diskLength(raw()) : length;
+        return disk < 0 ? length : disk;
+    }
+
+    /** Lets a volume's last sectors be reached, which lie past its file system. Any other device refuses. */
+    public void allowWholeVolume() {
+        var unused = BlockingTransfer.control(raw(), Win.FSCTL_ALLOW_EXTENDED_DASD_IO, 0, 0);
+    }
+
     /** Returns the error for a positional transfer that unbuffered I/O cannot do, or 0. */
     public int checkAlignment(Operation operation) {
         boolean aligned = mode != Mode.UNBUFFERED || (operation.position() | operation.length(0)) % SECTOR_BYTES == 0;

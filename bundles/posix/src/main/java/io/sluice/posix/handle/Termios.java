@@ -16,9 +16,6 @@ final class Termios {
     private static final byte XON = 0x11;
     private static final byte XOFF = 0x13;
 
-    /** A receiver loses step if its rate is much further off than this share. */
-    private static final double RATE_TOLERANCE = 0.03;
-
     final ByteBuffer bytes;
     private final Abi abi;
     private final String struct;
@@ -70,7 +67,7 @@ final class Termios {
     Optional<String> shortfall(Mode mode) throws IOException {
         int rate = get("c_ospeed");
         int parityMask = abi.value("PARENB") | abi.value("PARODD") | flag(abi.has("CMSPAR"), "CMSPAR");
-        if (Math.abs((double) rate - mode.baud()) > RATE_TOLERANCE * mode.baud()) {
+        if (!mode.toleratesRate(rate)) {
             return Optional.of("the device cannot make that rate, and chose " + rate);
         } else if (!has(abi.value("CSIZE"), abi.value("CS" + mode.dataBits()))) {
             return Optional.of("the device lacks that number of data bits");

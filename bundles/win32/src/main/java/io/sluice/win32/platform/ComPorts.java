@@ -63,13 +63,19 @@ final class ComPorts implements SerialLines {
 
     @Override
     public void configure(OwnedHandle port, Mode mode) throws IOException {
-        ByteBuffer before = Block.onHeap(Layout.DCB).putInt(Layout.DCB_LENGTH, Layout.DCB);
-        WinError.check(errorOf(Calls.GetCommState(port.value(), before.array())), "reading its state");
-        int error = errorOf(Calls.SetCommState(port.value(), state(before, mode, WinHandle.of(port).droppedLines)));
-        if (error != 0) {
+        configure(new NativeState(port.value()), mode, WinHandle.of(port).droppedLines);
+    }
+
+    static void configure(State state, Mode mode, int droppedLines) throws IOException {
+        ByteBuffer before = read(state);
+        byte[] wanted = state(before, mode, droppedLines);
+        try {
+            WinError.check(state.set(wanted), "the driver refuses");
+            checkKept(read(state), Block.onHeap(Layout.DCB).put(0, wanted), mode);
+        } catch (IOException e) {
             // The call sets one thing after another, and stops at the first that fails.
-            Calls.SetCommState(port.value(), before.array());
-            WinError.check(error, "the driver refuses");
+            state.set(before.array());
+            throw e;
         }
     }
 
@@ -135,12 +141,60 @@ final class ComPorts implements SerialLines {
                 .array();
     }
 
+    /** A driver can report success for a setting that it drops. */
+    private static void checkKept(ByteBuffer actual, ByteBuffer wanted, Mode mode) throws IOException {
+        int rate = actual.getInt(Layout.DCB_BAUD);
+        if (!mode.toleratesRate(rate)) {
+            throw new IOException("the device cannot make that rate, and chose " + rate);
+        }
+        checkKept(actual.get(Layout.DCB_DATA_BITS), wanted.get(Layout.DCB_DATA_BITS), "number of data bits");
+        checkKept(actual.get(Layout.DCB_PARITY), wanted.get(Layout.DCB_PARITY), "parity");
+        checkKept(actual.get(Layout.DCB_STOP_BITS), wanted.get(Layout.DCB_STOP_BITS), "number of stop bits");
+        checkKept(flowControl(actual), flowControl(wanted), "flow control");
+    }
+
+    private static void checkKept(int actual, int wanted, String setting) throws IOException {
+        if (actual != wanted) {
+            throw new IOException("the device lacks that " + setting);
+        }
+    }
+
+    /** Leaves out whether DTR and RTS are raised, since a virtual port may have no such lines. */
+    private static int flowControl(ByteBuffer block) {
+        return block.getInt(Layout.DCB_FLAGS) & (CTS_FLOW | XON_XOFF | (Win.RTS_CONTROL_HANDSHAKE << RTS_SHIFT));
+    }
+
+    private static ByteBuffer read(State state) throws IOException {
+        ByteBuffer block = Block.onHeap(Layout.DCB).putInt(Layout.DCB_LENGTH, Layout.DCB);
+        WinError.check(state.get(block.array()), "reading its state");
+        return block;
+    }
+
     private static int bit(Line line) {
         return switch (line) {
             case DTR -> 1;
             case RTS -> 2;
             default -> 0;
         };
+    }
+
+    /** The {@code DCB} that a port's driver keeps. Each call returns 0 or an error code. */
+    interface State {
+        int get(byte[] block);
+
+        int set(byte[] block);
+    }
+
+    private record NativeState(long port) implements State {
+        @Override
+        public int get(byte[] block) {
+            return errorOf(Calls.GetCommState(port, block));
+        }
+
+        @Override
+        public int set(byte[] block) {
+            return errorOf(Calls.SetCommState(port, block));
+        }
     }
 
     static final class Calls {

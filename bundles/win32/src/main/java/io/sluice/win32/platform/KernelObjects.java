@@ -8,6 +8,7 @@ import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
+import io.sluice.platform.OpenOptions;
 import io.sluice.platform.WindowsObjects;
 import io.sluice.win32.NativeAlarm;
 import io.sluice.win32.WinError;
@@ -33,6 +34,11 @@ final class KernelObjects implements WindowsObjects {
     @Override
     public OwnedHandle pipeClient(String name) throws IOException {
         return NamedPipes.client(name);
+    }
+
+    @Override
+    public OwnedHandle device(String name, OpenOptions options) throws IOException {
+        return FileOpener.openDevice(name, options);
     }
 
     @Override

@@ -8,25 +8,17 @@ import io.sluice.win32.HandleInspection;
 import io.sluice.win32.WinError;
 import io.sluice.win32.WinHandle;
 import io.sluice.win32.sys.Kernel32;
-import io.sluice.win32.sys.Layout;
 import io.sluice.win32.sys.NativeAccess;
 import io.sluice.win32.sys.Ntdll;
 import io.sluice.win32.sys.Win;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /** The length, offset and mode of an open file. Overlapped transfers never move the offset, but it can be set. */
 final class WinFiles implements FileCalls {
 
     @Override
     public long size(OwnedHandle file) throws IOException {
-        byte[] standard = new byte[Layout.FILE_STANDARD];
-        WinError.check(
-                errorOf(Kernel32.GetFileInformationByHandleEx(
-                        file.value(), Win.FileStandardInfo, standard, standard.length)),
-                file);
-        return ByteBuffer.wrap(standard).order(ByteOrder.nativeOrder()).getLong(Layout.FILE_SIZE);
+        return WinError.orThrow(WinHandle.of(file).length(), file);
     }
 
     @Override

@@ -28,7 +28,9 @@ import java.net.NetworkInterface;
 import java.net.SocketAddress;
 import java.net.SocketOption;
 import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.util.OptionalInt;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The socket calls that never block. */
@@ -52,7 +54,11 @@ final class WinSockets implements Sockets {
     public void bind(OwnedHandle handle, SocketAddress address) throws IOException {
         WinHandle socket = socket(handle);
         byte[] name = Addresses.encode(address, socket.family());
-        int error = socketErrorOf(Winsock.bind(socket.raw(), name, name.length));
+        boolean tcp = socket.type() == OwnedHandle.Type.STREAM_SOCKET;
+        IntSupplier bind = () -> socketErrorOf(Winsock.bind(socket.raw(), name, name.length));
+        int error = !tcp && getOption(socket, StandardSocketOptions.SO_REUSEADDR)
+                ? bind.getAsInt()
+                : ExclusiveBind.bind(address, bind, wildcard -> tryBind(wildcard, tcp));
         if (error == WinError.WSAEACCES.code) {
             // Windows has no privileged ports, so more rights would not help.
             throw WinError.reworded(
@@ -176,6 +182,19 @@ final class WinSockets implements Sockets {
             }
             accepted.close();
         }
+    }
+
+    /** An IPv6 socket starts out for IPv6 alone, so each protocol is tried by itself. */
+    private static int tryBind(InetSocketAddress address, boolean tcp) {
+        int family = address.getAddress() instanceof Inet4Address ? Win.AF_INET : Win.AF_INET6;
+        byte[] name = Addresses.encode(address, family);
+        long trial = Winsock.open(family, tcp ? Win.SOCK_STREAM : Win.SOCK_DGRAM);
+        if (trial < 0) {
+            return (int) -trial;
+        }
+        int error = socketErrorOf(Winsock.bind(trial, name, name.length));
+        Winsock.closesocket(trial);
+        return error;
     }
 
     private static WinHandle open(StandardProtocolFamily family, int kind, OwnedHandle.Type type) throws IOException {

@@ -1,6 +1,7 @@
 package io.sluice.win32.sys;
 
 import io.sluice.internal.Arguments;
+import io.sluice.internal.Wildcards;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -40,15 +41,9 @@ public final class Addresses {
         return name;
     }
 
-    /** Like {@link #encode}, for a destination. The wildcard means this host, as elsewhere; Windows would refuse it. */
+    /** Like {@link #encode}, for a destination. */
     public static byte[] encodePeer(@Nullable SocketAddress address, int family) {
-        if (address instanceof InetSocketAddress peer
-                && !peer.isUnresolved()
-                && peer.getAddress().isAnyLocalAddress()) {
-            String loopback = peer.getAddress() instanceof Inet4Address ? "127.0.0.1" : "::1";
-            return encode(new InetSocketAddress(loopback, peer.getPort()), family);
-        }
-        return encode(address, family);
+        return encode(Wildcards.asDestination(Arguments.present(address, "the address")), family);
     }
 
     /** Returns any address and any port of a family. */

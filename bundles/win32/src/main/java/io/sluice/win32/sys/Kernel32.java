@@ -46,6 +46,9 @@ public final class Kernel32 {
 
     public static native int WriteFile(long handle, long buffer, int length, long moved, long overlapped);
 
+    public static native int DeviceIoControl(
+            long handle, int code, long input, int inputLength, long output, int room, long moved, long overlapped);
+
     public static native int SetFilePointerEx(long handle, long distance, long[] position, int origin);
 
     public static native int FlushFileBuffers(long handle);

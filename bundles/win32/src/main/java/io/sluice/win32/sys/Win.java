@@ -25,6 +25,8 @@ public final class Win {
     public static final int FILE_APPEND_DATA = 4;
     public static final int FILE_BEGIN = 0;
     public static final int FILE_CURRENT = 1;
+    public static final int IOCTL_DISK_GET_LENGTH_INFO = 0x7_405C;
+    public static final int FSCTL_ALLOW_EXTENDED_DASD_IO = 0x9_0083;
     public static final int PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;
     public static final int TIMER_ALL_ACCESS = 0x1F_0003;
 

@@ -145,6 +145,18 @@ class TcpStreamTest extends StreamContract {
     }
 
     @Test
+    void aWildcardListenerKeepsItsLocalClients() throws IOException {
+        TcpListener listener = TcpListener.open(loops.loop(), new InetSocketAddress("0.0.0.0", 0));
+        InetSocketAddress loopback =
+                new InetSocketAddress("127.0.0.1", listener.localAddress().getPort());
+
+        assertThatThrownBy(() -> TcpListener.open(loops.loop(), loopback)).isInstanceOf(BindException.class);
+
+        TcpStream client = join(TcpStream.connect(loops.loop(), listener.localAddress()));
+        assertThat(join(listener.accept()).remoteAddress()).isEqualTo(client.localAddress());
+    }
+
+    @Test
     void anUnresolvedAddressIsLookedUp() throws IOException {
         InetSocketAddress address =
                 TcpListener.open(loops.loop(), Loops.anyPort()).localAddress();

@@ -1,26 +1,34 @@
 package io.sluice.contract.windows;
 
 import static io.sluice.contract.support.Endings.assertEndsWith;
+import static io.sluice.contract.support.Endings.assertRefused;
 import static io.sluice.contract.support.Endings.failureOf;
 import static io.sluice.contract.support.Patience.join;
 import static io.sluice.streams.IoObject.FOREVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SPARSE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
+import io.sluice.api.OwnedHandle;
 import io.sluice.contract.support.Ending;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Patience;
+import io.sluice.streams.WinOpeners;
 import io.sluice.streams.WinRandomAccessHandle;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +51,27 @@ class WinRandomAccessHandleTest extends OnWindows {
 
     private static IoBuffer holding(String text) {
         return IoBuffer.allocate(text.length()).put(text.getBytes(UTF_8));
+    }
+
+    @Test
+    void aDeviceIsOpenedByItsPathAndNeitherCreatedNorTruncated() throws IOException {
+        try (OwnedHandle device = handles.open(Path.of("\\\\.\\NUL"), WRITE, CREATE, TRUNCATE_EXISTING)) {
+            assertThat(device.type()).isEqualTo(OwnedHandle.Type.DEVICE);
+        }
+    }
+
+    @Test
+    void aDriveLetterOpensTheVolumeAndNotItsRootDirectory() throws IOException {
+        WinOpeners open = new WinOpeners(handles);
+        assertRefused(ErrorCode.INVALID, () -> open.device("\\\\.\\C:\\", READ));
+        assertThatThrownBy(() -> open.device("PhysicalDrive999", READ)).isInstanceOf(NoSuchFileException.class);
+
+        try (OwnedHandle volume = open.device("\\\\.\\C:", READ)) {
+            assertThat(volume.type()).isNotEqualTo(OwnedHandle.Type.DIRECTORY);
+        } catch (AccessDeniedException notAnAdministrator) {
+            // Anybody may open the root directory.
+            assertThat(notAnAdministrator.getFile()).isEqualTo("\\\\.\\C:");
+        }
     }
 
     @Test

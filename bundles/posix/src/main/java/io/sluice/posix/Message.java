@@ -114,14 +114,14 @@ public final class Message {
         }
         PosixHandle socket = PosixHandle.of(operation.target().handle());
         if (operation.kind() == OperationKind.CONNECT) {
-            return AddressCodec.CURRENT.encode(address, socket.family(), block.bytes());
+            return AddressCodec.CURRENT.encodePeer(address, socket.family(), block.bytes());
         }
         Peer destination = socket.peers().destination();
         if (address == destination.address()) {
             destination.copyTo(block.bytes());
         } else {
             destination.remember(
-                    address, block.bytes(), AddressCodec.CURRENT.encode(address, socket.family(), block.bytes()));
+                    address, block.bytes(), AddressCodec.CURRENT.encodePeer(address, socket.family(), block.bytes()));
         }
         return destination.length();
     }

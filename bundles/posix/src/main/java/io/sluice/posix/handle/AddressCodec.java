@@ -1,6 +1,7 @@
 package io.sluice.posix.handle;
 
 import io.sluice.internal.Arguments;
+import io.sluice.internal.Wildcards;
 import io.sluice.posix.sys.Abi;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
@@ -81,6 +82,11 @@ public final class AddressCodec {
             }
         }
         throw Arguments.invalid(address + " does not suit " + describe(family) + "; open one of the address's family");
+    }
+
+    /** Like {@link #encode}, for a destination. */
+    public int encodePeer(SocketAddress address, int family, ByteBuffer memory) {
+        return encode(Wildcards.asDestination(address), family, memory);
     }
 
     /**

@@ -9,7 +9,6 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Sockets;
 import io.sluice.internal.Arguments;
-import io.sluice.platform.Memberships;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
@@ -64,7 +63,12 @@ public final class PosixSockets implements Sockets {
             throw Arguments.invalid(socket + " cannot listen; bind it and receive");
         }
         Arguments.range(backlog, 0, Integer.MAX_VALUE, "backlog");
-        if (address instanceof InetSocketAddress) {
+        if (address instanceof InetSocketAddress local) {
+            if (BSD
+                    && !getOption(socket, StandardSocketOptions.SO_REUSEPORT)
+                    && WildcardListeners.cover(local, PosixSockets::tryBind)) {
+                checkBind(-Abi.constant("EADDRINUSE"), address);
+            }
             setOption(socket, StandardSocketOptions.SO_REUSEADDR, true);
         }
         bind(socket, address);
@@ -78,20 +82,17 @@ public final class PosixSockets implements Sockets {
             throw Arguments.invalid(socket + " would have to wait; use Reactor.connect");
         }
         Name name = new Name();
-        int length = AddressCodec.CURRENT.encode(address, socket.family(), name.view);
+        int length = AddressCodec.CURRENT.encodePeer(address, socket.family(), name.view);
         Errno.orThrow(result(Libc.connect(socket.fd(), name.bytes, length)), address);
     }
 
     @Override
     public void setMembership(OwnedHandle handle, InetAddress group, NetworkInterface device, boolean member)
             throws IOException {
-        byte[] request = Memberships.request(group, device);
-        boolean ipv4 = group instanceof Inet4Address;
-        String join = ipv4 ? "IP_ADD_MEMBERSHIP" : "IPV6_JOIN_GROUP";
-        String leave = ipv4 ? "IP_DROP_MEMBERSHIP" : "IPV6_LEAVE_GROUP";
-        int level = Abi.constant(ipv4 ? "IPPROTO_IP" : "IPPROTO_IPV6");
+        PosixHandle socket = socket(handle);
+        MembershipOption option = new MembershipOption(Abi.current(), socket.family(), group, device, member);
         Errno.orThrow(
-                Descriptors.setOption(socket(handle).fd(), level, Abi.constant(member ? join : leave), request),
+                Descriptors.setOption(socket.fd(), option.level, option.name, option.value),
                 "the group " + group.getHostAddress() + " on " + device.getName());
     }
 
@@ -205,6 +206,24 @@ public final class PosixSockets implements Sockets {
             hearOwnGroupsOnly(fd, family);
         }
         return PosixHandle.ofSocket(fd, type, domain);
+    }
+
+    private static int tryBind(InetSocketAddress address, boolean reuse) {
+        boolean ipv4 = address.getAddress() instanceof Inet4Address;
+        int family = Abi.constant(ipv4 ? "AF_INET" : "AF_INET6");
+        Name name = new Name();
+        int length = AddressCodec.CURRENT.encode(address, family, name.view);
+        int fd = Descriptors.socket(family, Abi.constant("SOCK_STREAM"), 0);
+        if (fd < 0) {
+            return fd;
+        }
+        if (!ipv4) {
+            Descriptors.setOption(fd, Abi.constant("IPPROTO_IPV6"), Abi.constant("IPV6_V6ONLY"), 1);
+        }
+        Descriptors.setOption(fd, Abi.constant("SOL_SOCKET"), Abi.constant("SO_REUSEADDR"), reuse ? 1 : 0);
+        int result = result(Libc.bind(fd, name.bytes, length));
+        Descriptors.close(fd);
+        return result;
     }
 
     /** Linux gives a socket the datagrams of every group that anyone on the host has joined, until it is told not to. */

@@ -71,6 +71,14 @@ public interface Processes {
         @Nullable
         OwnedHandle stream(int number);
 
+        /**
+         * Returns the slave side of the terminal, on a system where its last close drops the output that has not been
+         * read. The caller owns it.
+         */
+        default @Nullable OwnedHandle heldSlave() {
+            return null;
+        }
+
         /** Opens a handle for {@link #awaitExit}, which the caller owns. */
         OwnedHandle openExit() throws IOException;
 

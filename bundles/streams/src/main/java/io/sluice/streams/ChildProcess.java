@@ -131,12 +131,12 @@ public final class ChildProcess implements IoObject {
 
     /** Asks the child to end, with {@code SIGTERM}. Windows cannot ask, so there it ends. Does nothing after the exit. */
     public void terminate() throws IOException {
-        child.system.stop(false);
+        child.stop(false);
     }
 
     /** Ends the child, with {@code SIGKILL}. What it has written can still be read. Does nothing after the exit. */
     public void kill() throws IOException {
-        child.system.stop(true);
+        child.stop(true);
     }
 
     @Override

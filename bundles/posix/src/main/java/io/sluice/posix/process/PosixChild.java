@@ -26,14 +26,19 @@ final class PosixChild implements Processes.Child {
     private static final int EXIT_CODE_BITS = 0xFF;
     private static final Queue<PosixChild> ABANDONED = new ConcurrentLinkedQueue<>();
 
+    private final ChildKernel kernel;
     private final int pid;
     private final @Nullable OwnedHandle[] streams;
+    private final @Nullable OwnedHandle slave;
     private final boolean group;
     private boolean reaped;
 
-    PosixChild(int pid, @Nullable OwnedHandle[] streams, boolean group) {
+    PosixChild(
+            ChildKernel kernel, int pid, @Nullable OwnedHandle[] streams, @Nullable OwnedHandle slave, boolean group) {
+        this.kernel = kernel;
         this.pid = pid;
         this.streams = streams;
+        this.slave = slave;
         this.group = group;
     }
 
@@ -49,6 +54,11 @@ final class PosixChild implements Processes.Child {
     @Override
     public @Nullable OwnedHandle stream(int number) {
         return streams[number];
+    }
+
+    @Override
+    public @Nullable OwnedHandle heldSlave() {
+        return slave;
     }
 
     @Override
@@ -107,7 +117,7 @@ final class PosixChild implements Processes.Child {
         ByteBuffer information =
                 ByteBuffer.allocate(Abi.constant("sizeof(siginfo_t)")).order(ByteOrder.nativeOrder());
         int options = Abi.constant("WEXITED") | Abi.constant("WNOHANG") | option;
-        int result = result(Spawning.waitid(Abi.constant("P_PID"), pid, information.array(), options));
+        int result = kernel.waitid(pid, information.array(), options);
         if (result < 0 && result != -Errno.EINTR) {
             reaped = true;
             throw new IOException("the exit status of process " + pid
@@ -116,10 +126,14 @@ final class PosixChild implements Processes.Child {
         if (field(information, "si_pid") == 0) {
             return null;
         }
+        int code = field(information, "si_code");
         int value = field(information, "si_status");
-        return field(information, "si_code") == Abi.constant("CLD_EXITED")
-                ? new Status(value & EXIT_CODE_BITS, 0)
-                : new Status(SIGNALLED + value, value);
+        if (code == Abi.constant("CLD_EXITED")) {
+            return new Status(value & EXIT_CODE_BITS, 0);
+        }
+        // macOS also reports a child that is only stopped, although that was not asked for.
+        boolean dead = code == Abi.constant("CLD_KILLED") || code == Abi.constant("CLD_DUMPED");
+        return dead ? new Status(SIGNALLED + value, value) : null;
     }
 
     private static int field(ByteBuffer information, String name) {

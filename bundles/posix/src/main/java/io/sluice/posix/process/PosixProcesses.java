@@ -19,6 +19,17 @@ public final class PosixProcesses implements Processes {
 
     private static volatile boolean exitsCanBeWatched;
 
+    private final ChildKernel kernel;
+
+    /** Creates the facet for this process's kernel. */
+    public PosixProcesses() {
+        this(ChildKernel.CURRENT);
+    }
+
+    PosixProcesses(ChildKernel kernel) {
+        this.kernel = kernel;
+    }
+
     @Override
     public Child spawn(Launch launch) throws IOException {
         if (!exitsCanBeWatched) {
@@ -28,7 +39,7 @@ public final class PosixProcesses implements Processes {
         }
         keepExitStatuses();
         PosixChild.reapAbandoned();
-        return new Spawn(launch).start();
+        return new Spawn(launch, kernel).start();
     }
 
     @Override

@@ -35,11 +35,14 @@ final class Spawn {
     private static final Path NULL_DEVICE = Path.of("/dev/null");
 
     private final Launch launch;
+    private final ChildKernel kernel;
     private final String program;
     private final @Nullable OwnedHandle[] ours = new OwnedHandle[SpawnActions.FIRST_PRIVATE];
     private final List<OwnedHandle> theirs = new ArrayList<>();
+    private @Nullable OwnedHandle slave;
 
-    Spawn(Launch launch) {
+    Spawn(Launch launch, ChildKernel kernel) {
+        this.kernel = kernel;
         this.launch = launch;
         this.program = launch.words().get(0);
     }
@@ -58,7 +61,10 @@ final class Spawn {
                 actions.changeDirectory(launch.directory());
             }
             actions.closeOthers();
-            return new PosixChild(spawn(files, actions, words, environment), ours, launch.group());
+            int pid = spawn(files, actions, words, environment);
+            OwnedHandle held = kernel.dropsUnreadOutput() ? slave : null;
+            theirs.remove(held);
+            return new PosixChild(kernel, pid, ours, held, launch.group());
         } catch (IOException | RuntimeException e) {
             Arrays.stream(ours).filter(Objects::nonNull).forEach(OwnedHandle::close);
             throw e;
@@ -107,7 +113,8 @@ final class Spawn {
         ours[0] = master;
         Path slavePath = openers.ptySlavePath(master);
         // macOS forgets a size that is set while the slave side is not open.
-        theirs.add(new OpenRequest().open(slavePath));
+        slave = new OpenRequest().open(slavePath);
+        theirs.add(slave);
         PosixProcesses.setSize(master, window);
         actions.open(0, slavePath);
         actions.duplicate(0, 1);

@@ -44,7 +44,8 @@ public final class Child extends LoopResource implements IoObject {
         this.launch = launch;
         this.system = system;
         this.waits = new ExitWaits(this);
-        this.watch = new ExitWatch(launch.loop(), system, Deadlines.after(launch.timeAllowed()), this::exited);
+        this.watch = new ExitWatch(
+                launch.loop(), system, Deadlines.after(launch.timeAllowed()), this::signalled, this::exited);
     }
 
     /** Returns this side of a standard stream's pipe, if it has one. A terminal is stream 0. */
@@ -60,6 +61,14 @@ public final class Child extends LoopResource implements IoObject {
     /** Changes the size of a child's terminal. */
     public void resize(StreamChannel terminal, Processes.Window size) throws IOException {
         terminal.onHandle(handle -> launch.processes().resize(handle, size));
+    }
+
+    /** Asks the child to end, or with {@code force} ends it. */
+    public void stop(boolean force) throws IOException {
+        system.stop(force);
+        if (system.heldSlave() != null) {
+            waits.command(this::signalled);
+        }
     }
 
     @Override
@@ -116,8 +125,7 @@ public final class Child extends LoopResource implements IoObject {
             String name = toString();
             for (int number = 0; number < STREAMS; number++) {
                 if (system.stream(number) instanceof NativeHandle handle) {
-                    ChildStream.Role role = hasTerminal() ? ChildStream.Role.TERMINAL : ROLES.get(number);
-                    ChildStream stream = new ChildStream(loop(), launch.processes(), role, launch.keepsStreams());
+                    ChildStream stream = newStream(number);
                     handle.name(name);
                     stream.assign(handle);
                     byNumber[number] = stream;
@@ -126,12 +134,26 @@ public final class Child extends LoopResource implements IoObject {
             }
             ((NativeHandle) exit).name(name);
             watch.start(exit);
+            streams.forEach(ChildStream::childStarted);
             return this;
         } catch (RuntimeException e) {
             streams.forEach(ChildStream::close);
             delist();
             throw e;
         }
+    }
+
+    private ChildStream newStream(int number) {
+        OwnedHandle slave = system.heldSlave();
+        if (slave != null) {
+            return new ReadAheadTerminal(loop(), launch.processes(), slave, launch.keepsStreams());
+        }
+        ChildStream.Role role = hasTerminal() ? ChildStream.Role.TERMINAL : ROLES.get(number);
+        return new ChildStream(loop(), launch.processes(), role, launch.keepsStreams());
+    }
+
+    private void signalled() {
+        streams.forEach(ChildStream::childSignalled);
     }
 
     private void exited(@Nullable ExitStatus status, @Nullable Throwable failure) {

@@ -87,6 +87,10 @@ public record ChildLaunch(EventLoop loop, Processes.Launch launch, Duration time
                 handle.close();
             }
         }
+        OwnedHandle slave = child.heldSlave();
+        if (slave != null) {
+            slave.close();
+        }
         try {
             var unused = ExitWatch.killAndReap(child);
         } catch (IOException e) {

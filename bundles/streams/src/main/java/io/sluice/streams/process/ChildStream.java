@@ -18,7 +18,7 @@ import java.util.Locale;
  * <p>Everything that the child wrote is in the kernel by the time that it has exited. So from then on a read never waits:
  * it takes what the kernel held at that point, and then reports the end.
  */
-final class ChildStream extends HandleStreamChannel {
+sealed class ChildStream extends HandleStreamChannel permits ReadAheadTerminal {
     /** What the child uses it for. */
     enum Role {
         STDIN,
@@ -28,11 +28,11 @@ final class ChildStream extends HandleStreamChannel {
     }
 
     /** A terminal does not tell how much it holds, and no system's holds this much. */
-    private static final long TERMINAL_BYTES = 1 << 20;
+    static final int TERMINAL_BYTES = 1 << 20;
 
     private static final long UNCOUNTED = Long.MAX_VALUE;
 
-    private final Processes processes;
+    final Processes processes;
     private final Role role;
     private final boolean outlivesChild;
     private long bytesLeft = UNCOUNTED;
@@ -46,6 +46,12 @@ final class ChildStream extends HandleStreamChannel {
         this.role = role;
         this.outlivesChild = outlivesChild;
     }
+
+    /** Called once the loop serves the child. */
+    void childStarted() {}
+
+    /** Called when the child has been sent a signal that may end it. */
+    void childSignalled() {}
 
     /** Called when the child has been reaped. A step that waits is taken again, under the rules that hold from now on. */
     void childExited() {
@@ -69,9 +75,7 @@ final class ChildStream extends HandleStreamChannel {
     @Override
     protected void read(ReadQueue queue, ReadCall call) throws IOException {
         if (endsWithChild() && !hasBytesLeft()) {
-            ended = true;
-            closeIfDone();
-            queue.supplyEnd();
+            supplyEnd(queue);
         } else {
             super.read(queue, call);
         }
@@ -108,8 +112,8 @@ final class ChildStream extends HandleStreamChannel {
         if (event.result() == Event.END_OF_STREAM) {
             ended = true;
             closeIfDone();
-        } else if (bytesLeft != UNCOUNTED) {
-            bytesLeft -= event.result();
+        } else {
+            countRead(event.result());
         }
         super.readEnded(queue, event);
     }
@@ -131,11 +135,27 @@ final class ChildStream extends HandleStreamChannel {
         return role == Role.TERMINAL;
     }
 
-    private boolean endsWithChild() {
+    final void supplyEnd(ReadQueue queue) {
+        ended = true;
+        closeIfDone();
+        queue.supplyEnd();
+    }
+
+    final void countRead(long bytes) {
+        if (bytesLeft != UNCOUNTED) {
+            bytesLeft -= bytes;
+        }
+    }
+
+    final boolean hasExited() {
+        return exited;
+    }
+
+    final boolean endsWithChild() {
         return exited && !outlivesChild;
     }
 
-    private boolean hasBytesLeft() throws IOException {
+    final boolean hasBytesLeft() throws IOException {
         int unread = processes.unread(registration().handle());
         if (bytesLeft == UNCOUNTED) {
             bytesLeft = role == Role.TERMINAL ? TERMINAL_BYTES : unread;

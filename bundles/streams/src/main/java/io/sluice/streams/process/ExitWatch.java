@@ -35,6 +35,7 @@ final class ExitWatch extends Completion {
 
     private final EventLoop loop;
     private final Processes.Child child;
+    private final Runnable onOverdue;
     private final Callback<ExitStatus> callback;
     private @Nullable Registration registration;
     private long deadlineNanos;
@@ -44,11 +45,17 @@ final class ExitWatch extends Completion {
     private boolean overdue;
     private boolean over;
 
-    ExitWatch(EventLoop loop, Processes.Child child, long deadlineNanos, Callback<ExitStatus> callback) {
+    ExitWatch(
+            EventLoop loop,
+            Processes.Child child,
+            long deadlineNanos,
+            Runnable onOverdue,
+            Callback<ExitStatus> callback) {
         super(loop);
         this.loop = loop;
         this.child = child;
         this.deadlineNanos = deadlineNanos;
+        this.onOverdue = onOverdue;
         this.callback = callback;
     }
 
@@ -106,6 +113,7 @@ final class ExitWatch extends Completion {
             overdue = true;
             killed = true;
             kill(child);
+            onOverdue.run();
             await();
         } else if (paused) {
             await();

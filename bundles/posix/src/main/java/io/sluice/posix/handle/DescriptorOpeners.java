@@ -47,6 +47,11 @@ public final class DescriptorOpeners implements PosixOpeners {
         return terminalName(Calls.ptsname_r(fd(master), name, name.length), name, master);
     }
 
+    /** Only a master side has a slave side to name. */
+    static boolean isPtyMaster(int fd) {
+        return Calls.ptsname_r(fd, new byte[TERMINAL_NAME_BYTES], TERMINAL_NAME_BYTES) == 0;
+    }
+
     @Override
     public Path terminalPath(OwnedHandle terminal) throws IOException {
         byte[] name = new byte[TERMINAL_NAME_BYTES];

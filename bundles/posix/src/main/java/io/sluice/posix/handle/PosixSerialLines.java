@@ -20,6 +20,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ public final class PosixSerialLines implements SerialLines {
     private static final Abi ABI = Abi.current();
     private static final boolean LINUX = ABI.has("TCGETS2");
     private static final String IOSSIOSPEED = "_IOW('T', 2, speed_t)";
+    private static final TerminalClose CLOSE = new TerminalClose(new CurrentKernel(), Duration.ofSeconds(30));
     private static final int ANY_USUAL_RATE = 9600;
     private static final Map<Line, String> SENSED =
             Map.of(Line.CTS, "TIOCM_CTS", Line.DSR, "TIOCM_DSR", Line.DCD, "TIOCM_CD", Line.RI, "TIOCM_RI");
@@ -125,33 +127,34 @@ public final class PosixSerialLines implements SerialLines {
                         .execute(task));
     }
 
-    /**
-     * The last close of a terminal waits until its output has been sent, which takes Linux up to 30 seconds if flow
-     * control holds it. The BSDs drop that output instead if the terminal does not block. An empty queue proves nothing
-     * on a real port: {@code TIOCOUTQ} does not count the bytes in the adapter, and some drivers sleep in every close for
-     * as long as those might take. The count fails for a device that is no terminal or is unplugged.
-     */
     static void close(int fd, boolean serial, Executor pool) {
+        close(fd, serial, pool, CLOSE);
+    }
+
+    /**
+     * The last close of a terminal waits until its output has been sent, for up to 30 seconds if flow control holds it.
+     * An empty queue proves nothing on a real port: {@code TIOCOUTQ} does not count the bytes in the adapter, and some
+     * drivers sleep in every close for as long as those might take. The count fails for a device that is no terminal or
+     * is unplugged.
+     */
+    static void close(int fd, boolean serial, Executor pool, TerminalClose terminal) {
         if (serial) {
             // A child that is being spawned, or io_uring, can keep the open file and so its lock a little longer.
             Calls.flock(fd, ABI.value("LOCK_UN"));
         }
-        int unsent = serial || LINUX ? unsent(fd) : 0;
+        int unsent = terminal.unsent(fd);
         if (unsent > 0 || (serial && unsent == 0 && !isLinuxPty(fd))) {
             try {
-                if (!LINUX) {
-                    Descriptors.setNonBlocking(fd, false);
-                }
-                pool.execute(() -> Descriptors.close(fd));
+                pool.execute(() -> terminal.afterOutput(fd, serial));
                 return;
             } catch (ReactorException | RejectedExecutionException e) {
                 if (unsent > 0) {
                     LOG.warn("a serial port is closed with " + unsent + " bytes unsent: " + e.getMessage());
-                    flush(fd, false);
+                    terminal.kernel().flush(fd);
                 }
             }
         }
-        Descriptors.close(fd);
+        terminal.kernel().close(fd);
     }
 
     private static PosixHandle openDevice(String name) throws IOException {
@@ -208,6 +211,41 @@ public final class PosixSerialLines implements SerialLines {
 
     private static void checkLines(int result) throws IOException {
         Errno.orThrow(result, result == -ABI.value("ENOTTY") ? "the device has no modem lines" : "the modem lines");
+    }
+
+    private static final class CurrentKernel implements TerminalClose.Kernel {
+        @Override
+        public boolean drainsInClose() {
+            return LINUX;
+        }
+
+        @Override
+        public int unsent(int fd) {
+            return PosixSerialLines.unsent(fd);
+        }
+
+        @Override
+        public boolean isPtyMaster(int fd) {
+            return DescriptorOpeners.isPtyMaster(fd);
+        }
+
+        @Override
+        public void drain(int fd) {
+            int result;
+            do {
+                result = Variadic.ioctl(fd, ABI.longValue("TIOCDRAIN"), 0);
+            } while (result == -Errno.EINTR);
+        }
+
+        @Override
+        public void flush(int fd) {
+            PosixSerialLines.flush(fd, false);
+        }
+
+        @Override
+        public void close(int fd) {
+            Descriptors.close(fd);
+        }
     }
 
     private static final class Calls {

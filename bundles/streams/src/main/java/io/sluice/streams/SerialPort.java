@@ -1,15 +1,20 @@
 package io.sluice.streams;
 
+import io.sluice.api.Handles;
 import io.sluice.api.OwnedHandle;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.platform.Rs485Lines;
 import io.sluice.platform.SerialLines;
 import io.sluice.platform.SerialLines.Line;
+import io.sluice.spi.Platform;
 import io.sluice.streams.queue.PendingOpen;
 import io.sluice.streams.queue.PoolOpen;
 import io.sluice.streams.serial.SerialChannel;
+import io.sluice.streams.serial.SerialListing;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -76,6 +81,16 @@ public final class SerialPort extends HandleStream {
         return opening(loop, name, settings, timeout).start(SerialPort::new, false);
     }
 
+    /**
+     * Lists the ports that are there now, by name, whether or not they are in use. It opens none, but asks the system, so
+     * a loop leaves it to the blocking pool.
+     *
+     * @param handles {@link EventLoop#handles}, or those of {@link io.sluice.api.Reactors}
+     */
+    public static List<SerialDevice> list(Handles handles) throws IOException {
+        return SerialListing.of(handles);
+    }
+
     /** Returns the name that the port was opened by. */
     public String name() {
         return serial.port;
@@ -98,9 +113,7 @@ public final class SerialPort extends HandleStream {
 
     /** Raises or drops request to send. It starts raised. Under {@code RTS_CTS} this is {@code reactor.invalid}. */
     public void setRts(boolean raised) throws IOException {
-        if (settings().flowControl() == SerialSettings.FlowControl.RTS_CTS) {
-            throw Arguments.invalid("flow control drives RTS on " + name() + "; turn that off first");
-        }
+        requireRtsFree();
         serial.onHandle(port -> lines.drive(port, Line.RTS, raised));
     }
 
@@ -114,6 +127,24 @@ public final class SerialPort extends HandleStream {
         return serial.withHandle(lines::sense).stream()
                 .map(line -> ModemLine.valueOf(line.name()))
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /**
+     * Has the driver switch an RS-485 transmitter with RTS. The mode belongs to the device, and outlasts the close. Under
+     * {@code RTS_CTS} this is {@code reactor.invalid}, and on any system but Linux {@code reactor.unsupported_platform}.
+     *
+     * @throws IOException if the driver lacks the mode or a part of it; the old mode then stands
+     */
+    public void enableRs485(Rs485 mode) throws IOException {
+        Arguments.present(mode, "mode");
+        requireRtsFree();
+        var wanted = new Rs485Lines.Mode(mode.rtsLowToSend(), mode.millisBefore(), mode.millisAfter(), mode.echo());
+        serial.onHandle(port -> rs485().enable(port, wanted));
+    }
+
+    /** Ends RS-485 mode, if the port is in it. Linux only, as {@link #enableRs485} is. */
+    public void disableRs485() throws IOException {
+        serial.onHandle(port -> rs485().disable(port));
     }
 
     /** Drops what has been received and not read, such as a reply that came too late. Call it between reads. */
@@ -138,6 +169,16 @@ public final class SerialPort extends HandleStream {
     @Override
     public void assign(OwnedHandle handle) {
         super.assign(handle);
+    }
+
+    private void requireRtsFree() {
+        if (settings().flowControl() == SerialSettings.FlowControl.RTS_CTS) {
+            throw Arguments.invalid("flow control drives RTS on " + name() + "; turn that off first");
+        }
+    }
+
+    private Rs485Lines rs485() {
+        return Platform.facetOf(serial.loop().handles(), Rs485Lines.class);
     }
 
     private static PendingOpen<SerialChannel> opening(

@@ -40,6 +40,7 @@ import io.sluice.streams.PositionalFile;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.Pty;
 import io.sluice.streams.ReadStream;
+import io.sluice.streams.Rs485;
 import io.sluice.streams.SerialPort;
 import io.sluice.streams.SerialSettings;
 import io.sluice.streams.SocketSetup;
@@ -198,6 +199,7 @@ final class Samples implements AutoCloseable {
         add(ChildProcess.class, () -> ChildProcess.start(loop(), get(Command.class)));
         add(Pipe.class, () -> Pipe.open(loop()));
         add(Pty.class, () -> get(Openers.class).pty());
+        add(Rs485.class, () -> Rs485.DEFAULT);
         add(SerialSettings.class, () -> SerialSettings.of(9600));
         add(
                 SerialPort.class,

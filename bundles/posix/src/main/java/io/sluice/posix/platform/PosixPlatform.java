@@ -9,6 +9,8 @@ import io.sluice.internal.Arguments;
 import io.sluice.platform.FileCalls;
 import io.sluice.platform.PosixOpeners;
 import io.sluice.platform.Processes;
+import io.sluice.platform.Rs485Lines;
+import io.sluice.platform.SerialDevices;
 import io.sluice.platform.SerialLines;
 import io.sluice.platform.StandardHandles;
 import io.sluice.posix.handle.DescriptorOpeners;
@@ -17,6 +19,8 @@ import io.sluice.posix.handle.PosixHandle;
 import io.sluice.posix.handle.PosixSerialLines;
 import io.sluice.posix.handle.PosixSockets;
 import io.sluice.posix.process.PosixProcesses;
+import io.sluice.posix.serial.LinuxRs485;
+import io.sluice.posix.serial.PosixSerialDevices;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
@@ -40,6 +44,8 @@ public final class PosixPlatform implements Platform {
             entry(FileCalls.class, PosixFiles::new),
             entry(Processes.class, PosixProcesses::new),
             entry(SerialLines.class, PosixSerialLines::new),
+            entry(SerialDevices.class, PosixSerialDevices::new),
+            entry(Rs485Lines.class, LinuxRs485::new),
             entry(StandardHandles.class, PosixStandardHandles::new),
             entry(PosixOpeners.class, DescriptorOpeners::new));
 

@@ -9,6 +9,7 @@ import io.sluice.internal.Arguments;
 import io.sluice.platform.FileCalls;
 import io.sluice.platform.OpenOptions;
 import io.sluice.platform.Processes;
+import io.sluice.platform.SerialDevices;
 import io.sluice.platform.SerialLines;
 import io.sluice.platform.StandardHandles;
 import io.sluice.platform.WindowsObjects;
@@ -40,6 +41,8 @@ public final class WindowsPlatform implements Platform {
             WinProcesses::new,
             SerialLines.class,
             ComPorts::new,
+            SerialDevices.class,
+            ComDevices::new,
             StandardHandles.class,
             WinStandardHandles::new,
             WindowsObjects.class,

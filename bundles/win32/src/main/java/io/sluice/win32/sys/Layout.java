@@ -206,5 +206,11 @@ public final class Layout {
     @InC("offsetof(struct sockaddr_in6, sin6_scope_id)")
     static final int IPV6_SCOPE = 24;
 
+    @InC("sizeof(SP_DEVINFO_DATA)")
+    public static final int SP_DEVINFO_DATA = 32;
+
+    @InC("offsetof(SP_DEVINFO_DATA, cbSize)")
+    public static final int SP_DEVINFO_DATA_SIZE = 0;
+
     private Layout() {}
 }

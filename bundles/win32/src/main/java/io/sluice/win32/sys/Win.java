@@ -12,6 +12,16 @@ public final class Win {
     public static final int FORMAT_MESSAGE_IGNORE_INSERTS = 0x200;
     public static final int FORMAT_MESSAGE_FROM_SYSTEM = 0x1000;
 
+    // The registry and Plug and Play
+    public static final int HKEY_LOCAL_MACHINE = 0x80000002;
+    public static final int KEY_QUERY_VALUE = 1;
+    public static final int DIGCF_PRESENT = 2;
+    public static final int DIGCF_ALLCLASSES = 4;
+    public static final int DICS_FLAG_GLOBAL = 1;
+    public static final int DIREG_DEV = 1;
+    public static final int SPDRP_DEVICEDESC = 0;
+    public static final int SPDRP_MFG = 11;
+
     public static final int STATUS_PENDING = 0x103;
     public static final int STATUS_CANCELLED = 0xC000_0120;
 

@@ -38,6 +38,7 @@ class HeaderCheck {
             #include <mswsock.h>
             #include <windows.h>
             #include <winioctl.h>
+            #include <setupapi.h>
             #undef WIN32_NO_STATUS
             #include <winternl.h>
             #include <ntstatus.h>

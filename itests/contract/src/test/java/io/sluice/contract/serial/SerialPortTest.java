@@ -20,6 +20,7 @@ import io.sluice.streams.PortBusyException;
 import io.sluice.streams.PortDisconnectedException;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.Pty;
+import io.sluice.streams.Rs485;
 import io.sluice.streams.SerialPort;
 import io.sluice.streams.SerialSettings;
 import io.sluice.streams.SerialSettings.FlowControl;
@@ -168,6 +169,17 @@ class SerialPortTest {
     void aPseudoTerminalSaysThatItHasNoModemLines() {
         assertThatThrownBy(port::modemLines).hasMessageContaining("no modem lines");
         assertThatThrownBy(() -> port.setDtr(false)).hasMessageContaining("no modem lines");
+    }
+
+    @Test
+    @Tag("linux")
+    void aPortWithoutRs485SaysSoAndStaysUsable() throws IOException {
+        assertThatThrownBy(() -> port.enableRs485(Rs485.DEFAULT)).hasMessageContaining("no RS-485 mode");
+        port.disableRs485();
+        port.configure(PLAIN.withFlowControl(FlowControl.RTS_CTS));
+
+        assertRefused(ErrorCode.INVALID, () -> port.enableRs485(Rs485.DEFAULT));
+        assertRefused(ErrorCode.LIMIT, () -> Rs485.DEFAULT.withDelays(0, 101));
     }
 
     @Test

@@ -26,6 +26,7 @@ final class EpollPoller implements Poller {
     private static final int ADD = Abi.constant("EPOLL_CTL_ADD");
     private static final int MODIFY = Abi.constant("EPOLL_CTL_MOD");
     private static final int DELETE = Abi.constant("EPOLL_CTL_DEL");
+    private static final int ENOENT = Abi.constant("ENOENT");
     private static final int EVENT_SIZE = Abi.constant("sizeof(struct epoll_event)");
     private static final int MASK = Abi.constant("offsetof(struct epoll_event, events)");
     private static final int KEY = Abi.constant("offsetof(struct epoll_event, data)");
@@ -40,6 +41,7 @@ final class EpollPoller implements Poller {
     private final NativeBlock change = new NativeBlock(EVENT_SIZE);
     private final NativeBlock timerSetting = new NativeBlock(Abi.constant("sizeof(struct itimerspec)"));
     private final NativeBlock one = new NativeBlock(Long.BYTES);
+    private final UnprovenDevices unproven = new UnprovenDevices();
     private final NativeBlock events;
     private final int batchSize;
     private int epoll = NOT_OPEN;
@@ -79,8 +81,12 @@ final class EpollPoller implements Poller {
     @Override
     public boolean add(Target target, Interest interest) {
         int result = control(ADD, target, interest);
-        if (result >= 0 || result == -Errno.EPERM) {
-            return result >= 0;
+        if (result >= 0) {
+            unproven.added(target, interest);
+            return true;
+        }
+        if (result == -Errno.EPERM) {
+            return false;
         }
         throw switch (Errno.name(-result)) {
             case "EEXIST" -> Arguments.invalid(target.handle() + " is registered with this reactor already");
@@ -91,13 +97,22 @@ final class EpollPoller implements Poller {
 
     @Override
     public int change(Target target, Interest from, Interest to) {
-        return control(MODIFY, target, to);
+        int result = control(MODIFY, target, to);
+        if (result == -ENOENT) {
+            // The kernel had no memory to add a device again.
+            result = control(ADD, target, to);
+        }
+        if (result >= 0) {
+            unproven.changed(target, to);
+        }
+        return result;
     }
 
     /** Closing would not be enough: epoll watches the open file, which a duplicate keeps alive. */
     @Override
     public void remove(Target target, Interest from) {
         control(DELETE, target, from);
+        unproven.removed(target);
     }
 
     @Override
@@ -146,7 +161,8 @@ final class EpollPoller implements Poller {
 
     private boolean harvest(int timeoutMillis, int maxEvents, Listener listener) {
         int room = Math.max(1, Math.min(maxEvents, batchSize));
-        int count = Linux.epollWait(epoll, events.address(), room, timeoutMillis);
+        boolean maySleep = !unproven.areAwaited() || renewDevices(listener);
+        int count = Linux.epollWait(epoll, events.address(), room, maySleep ? timeoutMillis : 0);
         if (count == -Errno.EINTR) {
             return false;
         }
@@ -163,6 +179,20 @@ final class EpollPoller implements Poller {
             }
         }
         return count == room;
+    }
+
+    /** Returns whether a wait may sleep. The error of a device that is left can end at any time, with no wake-up. */
+    private boolean renewDevices(Listener listener) {
+        boolean[] failed = {false};
+        unproven.renew((target, interest) -> {
+            control(DELETE, target, interest);
+            int result = control(ADD, target, interest);
+            if (result < 0) {
+                failed[0] = true;
+                listener.failed(target.id(), -result);
+            }
+        });
+        return !failed[0] && !unproven.areAwaited();
     }
 
     /** No mask hides errors and hang-ups, but a one-shot entry falls silent after the first. */

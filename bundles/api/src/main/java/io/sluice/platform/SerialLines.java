@@ -80,5 +80,10 @@ public interface SerialLines {
 
         /** Creates the exception. */
         public Busy() {}
+
+        /** Creates the exception with what is known of the owner. */
+        public Busy(String owner) {
+            super(owner);
+        }
     }
 }

@@ -59,6 +59,7 @@ public final class SerialPort extends HandleStream {
      *
      * @throws java.nio.file.NoSuchFileException if the device is not there
      * @throws PortBusyException if it is open already; on POSIX systems, by a program that locks it with {@code flock}
+     *     or a {@code LCK..} file
      * @throws IOException if it is no serial port, or will not take the settings
      */
     public static SerialPort open(EventLoop loop, String name, SerialSettings settings) throws IOException {

@@ -7,6 +7,7 @@ import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.api.BlockingPool;
 import io.sluice.config.Config;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -234,6 +236,25 @@ class DeviceRelayTest {
         device.close();
         assertThat(second.getInputStream().read()).isEqualTo(-1);
         awaitOpen(0, relay);
+    }
+
+    @Test
+    @Tag("linux")
+    @Tag("once")
+    void aPortsLockFileLastsAsLongAsItsClient() throws IOException {
+        assumeTrue(Files.isWritable(Path.of("/var/lock")), "this user may not write to /var/lock");
+        Pty pty = loops.keep(loops.openers().pty());
+        Path lock = Path.of("/var/lock/LCK..pts_" + pty.slavePath().getFileName());
+        relay("serial:" + pty.slavePath());
+        Socket client = connect();
+        client.getOutputStream().write('?');
+        assertThat(Endings.read(loops.descriptor(pty.master()), 1)).isEqualTo("?");
+        assertThat(lock).exists();
+
+        Clients.reset(client);
+
+        awaitOpen(0, relay);
+        until(() -> !Files.exists(lock), () -> lock + " is still there");
     }
 
     @Test

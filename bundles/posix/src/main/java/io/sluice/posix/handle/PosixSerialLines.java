@@ -8,6 +8,7 @@ import io.sluice.internal.Arguments;
 import io.sluice.internal.Log;
 import io.sluice.internal.Providers;
 import io.sluice.platform.SerialLines;
+import io.sluice.posix.serial.LockFiles;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
@@ -45,6 +46,8 @@ public final class PosixSerialLines implements SerialLines {
 
     @Override
     public OwnedHandle open(String name) throws IOException {
+        LockFiles locks = LockFiles.of(name);
+        locks.check();
         PosixHandle port = openDevice(name);
         try {
             if (port.type() != OwnedHandle.Type.DEVICE || read(port.fd(), new Termios(ABI)) < 0) {
@@ -55,6 +58,7 @@ public final class PosixSerialLines implements SerialLines {
                 throw new Busy();
             }
             port.markSerial();
+            locks.take(port.fd());
             return port;
         } catch (IOException | RuntimeException e) {
             port.close();
@@ -138,6 +142,7 @@ public final class PosixSerialLines implements SerialLines {
      * is unplugged.
      */
     static void close(int fd, boolean serial, Executor pool, TerminalClose terminal) {
+        LockFiles.release(fd);
         if (serial) {
             // A child that is being spawned, or io_uring, can keep the open file and so its lock a little longer.
             Calls.flock(fd, ABI.value("LOCK_UN"));

@@ -137,7 +137,11 @@ public final class SerialChannel extends HandleStreamChannel {
         try {
             handle = lines.open(port);
         } catch (SerialLines.Busy e) {
-            throw new PortBusyException(port);
+            PortBusyException busy = new PortBusyException(port);
+            if (e.getMessage() != null) {
+                busy.initCause(e);
+            }
+            throw busy;
         }
         try {
             ((NativeHandle) handle).name(port);

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class PooledReads {
     private static final int MAX_GROUPS = 16;
 
+    /**
+     * Linux 6.1 keeps a group with an id below 64 when it is unregistered, and with it the head of its ring. The next
+     * ring under that id would be read from the wrong place.
+     */
+    private static final int FIRST_GROUP = 64;
+
     private final Ring ring;
     private final List<ProvidedBuffers> groups = new ArrayList<>();
     private final ArrayDeque<OperationRequest> queued = new ArrayDeque<>();
@@ -117,13 +123,13 @@ final class PooledReads {
 
     private @Nullable ProvidedBuffers create(DirectBufferPool pool) {
         if (groups.size() < MAX_GROUPS) {
-            groups.add(new ProvidedBuffers(ring, pool, groups.size()));
+            groups.add(new ProvidedBuffers(ring, pool, FIRST_GROUP + groups.size()));
             return groups.get(groups.size() - 1);
         }
-        for (int group = 0; group < MAX_GROUPS; group++) {
-            if (groups.get(group).isUnused()) {
-                groups.set(group, new ProvidedBuffers(ring, pool, group)).close(DirectBuffer::release);
-                return groups.get(group);
+        for (int i = 0; i < MAX_GROUPS; i++) {
+            if (groups.get(i).isUnused()) {
+                groups.set(i, new ProvidedBuffers(ring, pool, FIRST_GROUP + i)).close(DirectBuffer::release);
+                return groups.get(i);
             }
         }
         return null;

@@ -6,6 +6,8 @@ import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
+import io.sluice.contract.support.BackendUnderTest;
+import io.sluice.contract.support.Events;
 import io.sluice.contract.support.Patience;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -60,11 +62,24 @@ class BusyPoolTest extends Contract {
         assertThat(readText(pipe.near())).isEqualTo("x");
     }
 
+    /** io_uring has 16 groups of provided buffers, so a later pool gets its buffers taken ahead only in a reused one. */
     @Test
     void manyPoolsEachGetTheirOwnBuffersBack() throws IOException {
-        Wire wire = sockets();
+        boolean takesAhead = BackendUnderTest.name().equals("io_uring");
+        reactor = fixture.reactor(64);
+        List<Wire> wires = new ArrayList<>();
+        while (wires.size() < (takesAhead ? 48 : 2)) {
+            wires.add(sockets());
+        }
         for (int size = 16; size < 36; size++) {
-            exchange(wire, fixture.pool(size, 64), 40);
+            BufferPool pool = fixture.pool(size, 256);
+            Patience.until(
+                    () -> {
+                        burst(wires, pool);
+                        return !takesAhead || pool.taken() > 0;
+                    },
+                    () -> "no buffer of " + pool.bufferBytes() + " bytes was taken ahead");
+            burst(wires, pool);
         }
     }
 
@@ -113,6 +128,23 @@ class BusyPoolTest extends Contract {
             assertThat(text(buffer)).isEqualTo("message " + i);
             buffer.release();
             assertThat(pool.taken()).isLessThanOrEqualTo(pool.capacity() / 4);
+        }
+    }
+
+    /** Has all the reads end in one poll, so that the pool is busy however slow the machine is. */
+    private void burst(List<Wire> wires, BufferPool pool) {
+        for (int i = 0; i < wires.size(); i++) {
+            wires.get(i).far().write("message " + i);
+        }
+        long[] reads = wires.stream()
+                .mapToLong(wire -> reactor.read(wire.near(), pool, null))
+                .toArray();
+        List<Event> events = Events.ended(reactor, reads);
+        for (int i = 0; i < wires.size(); i++) {
+            IoBuffer buffer = Events.succeeded(events.get(i)).buffer();
+            assertThat(buffer.capacity()).isEqualTo(pool.bufferBytes());
+            assertThat(text(buffer)).isEqualTo("message " + i);
+            buffer.release();
         }
     }
 

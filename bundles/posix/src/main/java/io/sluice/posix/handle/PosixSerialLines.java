@@ -77,6 +77,9 @@ public final class PosixSerialLines implements SerialLines {
             Errno.orThrow(writeAnyRate(fd, wanted, mode.baud()), "the driver refuses");
             Termios actual = new Termios(ABI);
             Errno.orThrow(read(fd, actual), "reading its attributes");
+            if (LINUX) {
+                actual.setRate(BaudGenerator.rate(fd, actual.get("c_ospeed")));
+            }
             Optional<String> shortfall = isLinuxPty(fd) ? Optional.empty() : actual.shortfall(mode);
             if (shortfall.isPresent()) {
                 throw new IOException(shortfall.get());

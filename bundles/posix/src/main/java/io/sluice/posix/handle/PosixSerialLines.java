@@ -99,7 +99,7 @@ public final class PosixSerialLines implements SerialLines {
                     + " is unsent, or discard the output");
         }
         int result = line == Line.BREAK
-                ? Variadic.ioctl(fd, ABI.longValue(raised ? "TIOCSBRK" : "TIOCCBRK"), 0)
+                ? setBreak(fd, raised)
                 : Variadic.ioctl(
                         fd, ABI.longValue(raised ? "TIOCMBIS" : "TIOCMBIC"), new int[] {ABI.value("TIOCM_" + line)});
         checkLines(result);
@@ -205,6 +205,15 @@ public final class PosixSerialLines implements SerialLines {
     private static boolean isLinuxPty(int fd) {
         int major = (FileStatus.of(fd).device() >>> 8) & 0xFFF;
         return LINUX && major >= FIRST_PTY_MAJOR && major <= LAST_PTY_MAJOR;
+    }
+
+    /** Linux fails the call if a signal is pending, and io_uring announces a completion as one. */
+    private static int setBreak(int fd, boolean on) {
+        int result;
+        do {
+            result = Variadic.ioctl(fd, ABI.longValue(on ? "TIOCSBRK" : "TIOCCBRK"), 0);
+        } while (result == -Errno.EINTR);
+        return result;
     }
 
     private static int flush(int fd, boolean input) {

@@ -45,8 +45,10 @@ public interface SerialLines {
      * How characters go over the wire.
      *
      * @param longStop whether there are two stop bits, or one and a half after five data bits
+     * @param marked whether 0xFF 0x00 comes before each damaged byte, and a good 0xFF is doubled
      */
-    record Mode(int baud, int dataBits, Parity parity, boolean longStop, boolean rtsCts, boolean xonXoff) {
+    record Mode(
+            int baud, int dataBits, Parity parity, boolean longStop, boolean rtsCts, boolean xonXoff, boolean marked) {
         /** A receiver loses step if its rate is much further off than this share. */
         private static final double RATE_TOLERANCE = 0.03;
 
@@ -55,6 +57,14 @@ public interface SerialLines {
             return Math.abs((double) actual - baud) <= RATE_TOLERANCE * baud;
         }
     }
+
+    /** Tells whether a mode can be {@link Mode#marked}. */
+    default boolean canMark() {
+        return false;
+    }
+
+    /** Waits for as long as the port's last owner in this process may take to send what it had left. */
+    default void awaitClosed(String name) throws IOException {}
 
     /** Opens a port for this process alone and leaves its mode as it is. One that is taken is a {@link Busy}. */
     OwnedHandle open(String name) throws IOException;

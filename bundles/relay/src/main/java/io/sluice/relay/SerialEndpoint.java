@@ -26,7 +26,8 @@ record SerialEndpoint(String name, SerialSettings settings, Duration quiet) impl
     static final int MIN_QUIET_MILLIS = 10;
     static final int MAX_QUIET_MILLIS = 1_000;
 
-    private static final SerialSettings DEFAULTS = SerialSettings.of(9600);
+    /** A client cannot be told of a damaged byte, and its protocol finds it. */
+    private static final SerialSettings DEFAULTS = SerialSettings.of(9600).withParityChecked(false);
 
     /** How long a client waits for the port: enough for the last client's session to fall quiet and end. */
     private static final Duration WAIT = Duration.ofSeconds(3);
@@ -104,7 +105,12 @@ record SerialEndpoint(String name, SerialSettings settings, Duration quiet) impl
             return switch (key) {
                 case "baud" ->
                     new SerialSettings(
-                            Integer.parseInt(value), old.dataBits(), old.parity(), old.stopBits(), old.flowControl());
+                            Integer.parseInt(value),
+                            old.dataBits(),
+                            old.parity(),
+                            old.stopBits(),
+                            old.flowControl(),
+                            old.parityChecked());
                 case "databits" -> old.withDataBits(Integer.parseInt(value));
                 case "parity" -> old.withParity(choose(Parity.values(), value));
                 case "stopbits" -> old.withStopBits(Integer.parseInt(value));

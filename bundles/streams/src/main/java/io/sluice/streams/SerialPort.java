@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  *
  * <p>A port has no end of stream. When its device goes away it closes itself, so that the device can come back under the
  * same name. The read and the write that are pending, or else the next one, end with one {@link
- * PortDisconnectedException}; later calls end as on any closed stream.
+ * PortDisconnectedException}, as does a call on its lines or settings; later calls end as on any closed stream.
  *
  * <p>A write ends when the driver has the bytes. Closing lets the driver send them, and does not hold up the loop. On
  * Windows a write that is cancelled or times out can end with an {@link IOException}, because the driver does not say how
@@ -59,7 +59,7 @@ public final class SerialPort extends HandleStream {
      *
      * @throws java.nio.file.NoSuchFileException if the device is not there
      * @throws PortBusyException if it is open already; on POSIX systems, by a program that locks it with {@code flock}
-     *     or a {@code LCK..} file
+     *     or a {@code LCK..} file. On a loop, also while a close is still sending; any other thread waits for that.
      * @throws IOException if it is no serial port, or will not take the settings
      */
     public static SerialPort open(EventLoop loop, String name, SerialSettings settings) throws IOException {
@@ -109,23 +109,23 @@ public final class SerialPort extends HandleStream {
 
     /** Raises or drops data terminal ready. It starts raised. */
     public void setDtr(boolean raised) throws IOException {
-        serial.onHandle(port -> lines.drive(port, Line.DTR, raised));
+        serial.command(port -> lines.drive(port, Line.DTR, raised));
     }
 
     /** Raises or drops request to send. It starts raised. Under {@code RTS_CTS} this is {@code reactor.invalid}. */
     public void setRts(boolean raised) throws IOException {
         requireRtsFree();
-        serial.onHandle(port -> lines.drive(port, Line.RTS, raised));
+        serial.command(port -> lines.drive(port, Line.RTS, raised));
     }
 
     /** Begins or ends a break. On Linux, beginning one while bytes are {@link #unsent} is an {@link IOException}. */
     public void setBreak(boolean on) throws IOException {
-        serial.onHandle(port -> lines.drive(port, Line.BREAK, on));
+        serial.command(port -> lines.drive(port, Line.BREAK, on));
     }
 
     /** Returns the lines that are raised. A pseudo-terminal has none to ask, which is an {@link IOException}. */
     public Set<ModemLine> modemLines() throws IOException {
-        return serial.withHandle(lines::sense).stream()
+        return serial.query(lines::sense).stream()
                 .map(line -> ModemLine.valueOf(line.name()))
                 .collect(Collectors.toUnmodifiableSet());
     }
@@ -140,30 +140,27 @@ public final class SerialPort extends HandleStream {
         Arguments.present(mode, "mode");
         requireRtsFree();
         var wanted = new Rs485Lines.Mode(mode.rtsLowToSend(), mode.millisBefore(), mode.millisAfter(), mode.echo());
-        serial.onHandle(port -> rs485().enable(port, wanted));
+        serial.command(port -> rs485().enable(port, wanted));
     }
 
     /** Ends RS-485 mode, if the port is in it. Linux only, as {@link #enableRs485} is. */
     public void disableRs485() throws IOException {
-        serial.onHandle(port -> rs485().disable(port));
+        serial.command(port -> rs485().disable(port));
     }
 
     /** Drops what has been received and not read, such as a reply that came too late. Call it between reads. */
     public void discardInput() throws IOException {
-        serial.onHandle(port -> {
-            lines.discard(port, true);
-            serial.reads.dropKept();
-        });
+        serial.command(serial::dropInput);
     }
 
     /** Drops what has been written and not sent. */
     public void discardOutput() throws IOException {
-        serial.onHandle(port -> lines.discard(port, false));
+        serial.command(port -> lines.discard(port, false));
     }
 
     /** Returns how many written bytes the driver has yet to send. */
     public int unsent() throws IOException {
-        return serial.withHandle(lines::unsent);
+        return serial.query(lines::unsent);
     }
 
     /** Takes over another open port, as {@link HandleHolder#assign} does. Follow with {@link #configure}. */

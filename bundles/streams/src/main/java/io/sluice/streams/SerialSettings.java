@@ -7,11 +7,14 @@ import io.sluice.internal.Arguments;
  *
  * @param baud any rate that the device can make, in bits a second
  * @param dataBits 5 to 8
- * @param parity the bit that follows the data bits; what arrives is delivered whether or not its parity is right
+ * @param parity the bit that follows the data bits
  * @param stopBits 1 or 2; after five data bits, 2 means one and a half
  * @param flowControl how each side tells the other to pause
+ * @param parityChecked whether, with a parity bit, a damaged byte fails a read with {@link ParityException} and is not
+ *     delivered. Windows does not check.
  */
-public record SerialSettings(int baud, int dataBits, Parity parity, int stopBits, FlowControl flowControl) {
+public record SerialSettings(
+        int baud, int dataBits, Parity parity, int stopBits, FlowControl flowControl, boolean parityChecked) {
     /** The parity bit. */
     public enum Parity {
         /** There is none. */
@@ -45,6 +48,11 @@ public record SerialSettings(int baud, int dataBits, Parity parity, int stopBits
         Arguments.present(flowControl, "flowControl");
     }
 
+    /** Creates settings that check the parity. */
+    public SerialSettings(int baud, int dataBits, Parity parity, int stopBits, FlowControl flowControl) {
+        this(baud, dataBits, parity, stopBits, flowControl, true);
+    }
+
     /** Returns the settings for eight data bits, no parity, one stop bit and no flow control. */
     public static SerialSettings of(int baud) {
         return new SerialSettings(baud, 8, Parity.NONE, 1, FlowControl.NONE);
@@ -52,22 +60,27 @@ public record SerialSettings(int baud, int dataBits, Parity parity, int stopBits
 
     /** Returns a copy with another number of data bits. */
     public SerialSettings withDataBits(int bits) {
-        return new SerialSettings(baud, bits, parity, stopBits, flowControl);
+        return new SerialSettings(baud, bits, parity, stopBits, flowControl, parityChecked);
     }
 
     /** Returns a copy with another parity. */
     public SerialSettings withParity(Parity bit) {
-        return new SerialSettings(baud, dataBits, bit, stopBits, flowControl);
+        return new SerialSettings(baud, dataBits, bit, stopBits, flowControl, parityChecked);
     }
 
     /** Returns a copy with another number of stop bits. */
     public SerialSettings withStopBits(int bits) {
-        return new SerialSettings(baud, dataBits, parity, bits, flowControl);
+        return new SerialSettings(baud, dataBits, parity, bits, flowControl, parityChecked);
     }
 
     /** Returns a copy with another flow control. */
     public SerialSettings withFlowControl(FlowControl control) {
-        return new SerialSettings(baud, dataBits, parity, stopBits, control);
+        return new SerialSettings(baud, dataBits, parity, stopBits, control, parityChecked);
+    }
+
+    /** Returns a copy that checks the parity, or one that delivers every byte, as a protocol with a ninth bit needs. */
+    public SerialSettings withParityChecked(boolean checked) {
+        return new SerialSettings(baud, dataBits, parity, stopBits, flowControl, checked);
     }
 
     /** Returns the usual short form, such as {@code 9600 8N1}. */

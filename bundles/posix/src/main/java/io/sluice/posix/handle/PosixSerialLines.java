@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
-/** Opens and controls terminals as serial ports. It holds no state. */
+/** Opens and controls terminals as serial ports. */
 public final class PosixSerialLines implements SerialLines {
     private static final Log LOG = new Log("io.sluice.posix");
     private static final Abi ABI = Abi.current();
@@ -46,6 +46,7 @@ public final class PosixSerialLines implements SerialLines {
 
     @Override
     public OwnedHandle open(String name) throws IOException {
+        ClosingTerminals.await(name, false);
         LockFiles locks = LockFiles.of(name);
         locks.check();
         PosixHandle port = openDevice(name);
@@ -64,6 +65,16 @@ public final class PosixSerialLines implements SerialLines {
             port.close();
             throw e;
         }
+    }
+
+    @Override
+    public void awaitClosed(String name) throws IOException {
+        ClosingTerminals.await(name, true);
+    }
+
+    @Override
+    public boolean canMark() {
+        return true;
     }
 
     @Override
@@ -153,7 +164,7 @@ public final class PosixSerialLines implements SerialLines {
         int unsent = terminal.unsent(fd);
         if (unsent > 0 || (serial && unsent == 0 && !isLinuxPty(fd))) {
             try {
-                pool.execute(() -> terminal.afterOutput(fd, serial));
+                ClosingTerminals.close(fd, unsent > 0, pool, () -> terminal.afterOutput(fd, serial));
                 return;
             } catch (ReactorException | RejectedExecutionException e) {
                 if (unsent > 0) {

@@ -31,7 +31,13 @@ final class Termios {
         Termios next = new Termios(abi);
         next.bytes.put(0, bytes.array());
         // Without IGNBRK a break would arrive as a zero byte.
-        next.set("c_iflag", abi.value("IGNBRK") | flag(mode.xonXoff(), "IXON") | flag(mode.xonXoff(), "IXOFF"));
+        next.set(
+                "c_iflag",
+                abi.value("IGNBRK")
+                        | flag(mode.marked(), "INPCK")
+                        | flag(mode.marked(), "PARMRK")
+                        | flag(mode.xonXoff(), "IXON")
+                        | flag(mode.xonXoff(), "IXOFF"));
         next.set("c_oflag", 0);
         next.set("c_lflag", 0);
         next.set(

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a pseudo-terminal cannot show: framing, and a driver that falls short. */
 class TermiosTest {
-    private static final Mode SEVEN_EVEN = new Mode(250_000, 7, Parity.EVEN, false, true, false);
+    private static final Mode SEVEN_EVEN = new Mode(250_000, 7, Parity.EVEN, false, true, false, false);
 
     @ParameterizedTest
     @ValueSource(strings = {"linux", "macosx", "freebsd"})
@@ -54,7 +54,7 @@ class TermiosTest {
     void markParityIsRefusedWhereThereIsNone() {
         Termios old = new Termios(Abi.find("macosx", "aarch64").orElseThrow());
 
-        assertThatThrownBy(() -> old.in(new Mode(9600, 8, Parity.MARK, false, false, false)))
+        assertThatThrownBy(() -> old.in(new Mode(9600, 8, Parity.MARK, false, false, false, false)))
                 .hasMessageContaining("no mark or space parity");
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.loop.EventLoop;
 import io.sluice.platform.SerialLines;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Platform;
+import io.sluice.streams.ParityException;
 import io.sluice.streams.PortBusyException;
 import io.sluice.streams.PortDisconnectedException;
 import io.sluice.streams.SerialSettings;
@@ -16,9 +17,11 @@ import io.sluice.streams.queue.Deadlines;
 import io.sluice.streams.queue.Failures;
 import io.sluice.streams.queue.PoolOpen;
 import io.sluice.streams.transfer.HandleStreamChannel;
+import io.sluice.streams.transfer.ReadCall;
 import io.sluice.streams.transfer.ReadQueue;
 import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A serial port, which closes itself when its device goes away. Its own methods are safe from any thread. */
@@ -31,6 +34,10 @@ public final class SerialChannel extends HandleStreamChannel {
 
     private volatile SerialSettings settings;
     private @Nullable PortDisconnectedException disconnection;
+    private MarkedInput marked = new MarkedInput();
+
+    /** Where the read in progress leaves its bytes, or null if it reads into its call's target. */
+    private @Nullable MarkedInput filling;
 
     /** Creates a closed port, or throws {@code reactor.invalid}. */
     public SerialChannel(EventLoop loop, String port, SerialSettings settings) {
@@ -56,7 +63,44 @@ public final class SerialChannel extends HandleStreamChannel {
     /** Changes the settings, or leaves the old ones. */
     public void configure(SerialSettings next) throws IOException {
         Arguments.present(next, "settings");
-        onHandle(handle -> apply(handle, next));
+        command(handle -> {
+            boolean wasMarked = isMarked(settings);
+            apply(handle, next);
+            if (isMarked(next) != wasMarked) {
+                // What the driver holds would be read by the wrong rule, and so would a read in progress.
+                lines.discard(handle, true);
+                reads.recall();
+            }
+        });
+    }
+
+    /** Like {@link #withHandle}, but a device that has gone closes the port. */
+    public <T> T query(HandleCall<T> call) throws IOException {
+        return withHandle(handle -> {
+            try {
+                return call.apply(handle);
+            } catch (IOException e) {
+                throw isGone(handle) ? disconnect(e) : e;
+            }
+        });
+    }
+
+    /** Like {@link #query}, for a call that has no result. */
+    public void command(HandleAction action) throws IOException {
+        var unused = query(handle -> {
+            action.apply(handle);
+            return handle;
+        });
+    }
+
+    /** Drops what has been received and not read. On the loop's thread. */
+    public void dropInput(OwnedHandle handle) throws IOException {
+        lines.discard(handle, true);
+        reads.dropKept();
+        marked = new MarkedInput();
+        if (filling != null && !reads.isStopping()) {
+            filling = marked;
+        }
     }
 
     @Override
@@ -86,6 +130,7 @@ public final class SerialChannel extends HandleStreamChannel {
     @Override
     protected void replaced() {
         disconnection = null;
+        marked = new MarkedInput();
     }
 
     @Override
@@ -94,9 +139,33 @@ public final class SerialChannel extends HandleStreamChannel {
     }
 
     @Override
+    protected int available() throws IOException {
+        return isMarked(settings) || !marked.isEmpty() ? -1 : super.available();
+    }
+
+    @Override
+    protected void read(ReadQueue queue, ReadCall call) throws IOException {
+        filling = null;
+        if (!marked.isEmpty()) {
+            supply(queue, marked);
+        } else if (isMarked(settings)) {
+            filling = marked;
+            queue.track(queue.reactor().read(registration(), queue.leanestPool(), queue));
+        } else {
+            super.read(queue, call);
+        }
+    }
+
+    @Override
     protected void readEnded(ReadQueue queue, Event event) {
         Throwable failure = failure(queue, event);
-        queue.received(event, Math.max(event.result(), 0), failure);
+        if (filling != null && event.result() > 0) {
+            filling.add(event.buffer().readable());
+            event.buffer().release();
+            supply(queue, filling);
+        } else {
+            queue.received(event, Math.max(event.result(), 0), failure);
+        }
     }
 
     @Override
@@ -105,17 +174,49 @@ public final class SerialChannel extends HandleStreamChannel {
         queue.sent(event.result(), failure);
     }
 
+    private void supply(ReadQueue queue, MarkedInput input) {
+        ByteBuffer good = input.good();
+        if (good != null) {
+            queue.supply(good);
+        } else if (input.isEmpty()) {
+            queue.stepEndedSoon(null);
+        } else {
+            input.skipError();
+            queue.stepEndedSoon(new ParityException(port));
+        }
+    }
+
+    private boolean isMarked(SerialSettings mode) {
+        return mode.parityChecked() && mode.parity() != SerialSettings.Parity.NONE && lines.canMark();
+    }
+
+    /** An error alone does not tell: a USB driver gives the same one for a request that its device lacks. */
+    private boolean isGone(OwnedHandle handle) {
+        try {
+            var unused = lines.unsent(handle);
+            return false;
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    private PortDisconnectedException disconnect(@Nullable Throwable cause) {
+        PortDisconnectedException gone = new PortDisconnectedException(port, cause);
+        disconnection = gone;
+        if (isClosing()) {
+            closing().fail(gone);
+        }
+        closeItself();
+        return gone;
+    }
+
     /** A terminal that has hung up reads as ended. Drivers differ in the error that they give, and all are final. */
     private @Nullable Throwable failure(CallQueue queue, Event event) {
         Throwable failure = event.failure();
         boolean gone = event.result() == Event.END_OF_STREAM
                 || (failure instanceof IOException && !wasStopped(event.osError()));
         if (gone && (isLive() || (isClosing() && queue == writes))) {
-            disconnection = new PortDisconnectedException(port, failure);
-            if (isClosing()) {
-                closing().fail(disconnection);
-            }
-            closeItself();
+            return disconnect(failure);
         }
         if (disconnection != null && (gone || failure != null)) {
             return disconnection;
@@ -135,6 +236,9 @@ public final class SerialChannel extends HandleStreamChannel {
     private OwnedHandle openDevice() throws IOException {
         OwnedHandle handle;
         try {
+            if (EventLoop.current().isEmpty()) {
+                lines.awaitClosed(port);
+            }
             handle = lines.open(port);
         } catch (SerialLines.Busy e) {
             PortBusyException busy = new PortBusyException(port);
@@ -146,6 +250,9 @@ public final class SerialChannel extends HandleStreamChannel {
         try {
             ((NativeHandle) handle).name(port);
             apply(handle, settings);
+            if (isMarked(settings)) {
+                lines.discard(handle, true);
+            }
             return handle;
         } catch (IOException | RuntimeException e) {
             handle.close();
@@ -163,7 +270,8 @@ public final class SerialChannel extends HandleStreamChannel {
                             SerialLines.Parity.valueOf(next.parity().name()),
                             next.stopBits() == 2,
                             next.flowControl() == SerialSettings.FlowControl.RTS_CTS,
-                            next.flowControl() == SerialSettings.FlowControl.XON_XOFF));
+                            next.flowControl() == SerialSettings.FlowControl.XON_XOFF,
+                            isMarked(next)));
         } catch (IOException e) {
             throw new IOException(port + " cannot be set to " + next + ": " + e.getMessage(), e);
         }

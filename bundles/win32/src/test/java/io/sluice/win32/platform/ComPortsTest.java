@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Settings on a fake driver, which reports success and keeps only what its device can do. */
 class ComPortsTest {
-    private static final Mode PLAIN = new Mode(9600, 8, Parity.NONE, false, false, false);
-    private static final Mode DEMANDING = new Mode(250_000, 7, Parity.MARK, true, true, true);
+    private static final Mode PLAIN = new Mode(9600, 8, Parity.NONE, false, false, false, false);
+    private static final Mode DEMANDING = new Mode(250_000, 7, Parity.MARK, true, true, true, false);
 
     record Lack(String complaint, Consumer<ByteBuffer> effect) {}
 

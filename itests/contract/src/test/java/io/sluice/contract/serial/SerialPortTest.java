@@ -26,6 +26,7 @@ import io.sluice.streams.SerialSettings;
 import io.sluice.streams.SerialSettings.FlowControl;
 import io.sluice.streams.SerialSettings.Parity;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
@@ -39,6 +40,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A serial port on a pseudo-terminal, whose master side plays the device. */
 @Tag("posix")
@@ -59,8 +62,10 @@ class SerialPortTest {
         port = SerialPort.open(loops.loop(), pty.slavePath().toString(), PLAIN);
     }
 
-    @Test
-    void everyByteValuePassesBothWaysAndNoneIsEchoed() throws IOException {
+    @ParameterizedTest
+    @EnumSource(names = {"NONE", "EVEN"})
+    void everyByteValuePassesBothWaysAndNoneIsEchoed(Parity parity) throws IOException {
+        port.configure(PLAIN.withParity(parity));
         byte[] all = new byte[256];
         for (int i = 0; i < all.length; i++) {
             all[i] = (byte) i;
@@ -137,6 +142,42 @@ class SerialPortTest {
         join(device.closeAsync());
 
         assertThat(failureOf(port.writeAll(bytes("x")))).isInstanceOf(PortDisconnectedException.class);
+    }
+
+    @Test
+    @Tag("linux")
+    void aChangeOfSettingsThatFindsTheDeviceGoneClosesThePort() {
+        join(device.closeAsync());
+
+        assertThatThrownBy(() -> port.configure(PLAIN)).isInstanceOf(PortDisconnectedException.class);
+        assertThat(port.isOpen()).isFalse();
+    }
+
+    @Test
+    void withParityBytesAreCountedAndDiscardedAsWithout() throws IOException {
+        port.configure(PLAIN.withParity(Parity.ODD));
+        device.outputStream().write(new byte[] {-1, -1, -1});
+        InputStream input = port.inputStream(BOUND);
+        assertThat(input.read()).isEqualTo(0xFF);
+        assertThat(input.available()).isEqualTo(2);
+
+        port.discardInput();
+
+        assertThat(input.available()).isZero();
+        join(device.writeAll(bytes("fresh")));
+        assertThat(Endings.read(port, 5)).isEqualTo("fresh");
+    }
+
+    @Test
+    void withParityAReadThatWaitsThroughADiscardLosesNothingThatComesLater() throws IOException {
+        port.configure(PLAIN.withParity(Parity.ODD));
+        IoFuture<Integer> first = port.readSome(ByteBuffer.allocate(1));
+
+        port.discardInput();
+        join(device.writeAll(bytes("fresh")));
+
+        assertThat(join(first)).isOne();
+        assertThat(Endings.read(port, 4)).isEqualTo("resh");
     }
 
     @Test

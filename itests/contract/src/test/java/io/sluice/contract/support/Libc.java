@@ -35,6 +35,8 @@ public interface Libc extends Library {
 
     int fcntl(int descriptor, int command, Object... arguments);
 
+    int ioctl(int descriptor, long request, int[] argument);
+
     int open(String path, int flags, Object... mode);
 
     long write(int descriptor, byte[] bytes, long count);

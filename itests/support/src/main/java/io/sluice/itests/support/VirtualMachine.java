@@ -74,7 +74,13 @@ public final class VirtualMachine {
 
     /** Plugs the adapter in, and returns once its driver has it. */
     public static void plugUsb() throws IOException {
-        require(monitor("device_add usb-serial,id=adapter,chardev=usb,bus=xhci.0,port=1,serial=SLUICE01"));
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        String complaint;
+        // QEMU frees the wire some time after the last adapter has gone.
+        do {
+            complaint = monitor("device_add usb-serial,id=adapter,chardev=usb,bus=xhci.0,port=1,serial=SLUICE01");
+        } while (complaint.endsWith("is in use") && System.nanoTime() - deadline < 0);
+        require(complaint);
         await(() -> Files.exists(Path.of(USB)), USB + " did not appear");
     }
 

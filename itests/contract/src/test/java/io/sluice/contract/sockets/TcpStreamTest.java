@@ -147,8 +147,9 @@ class TcpStreamTest extends StreamContract {
     @Test
     void aWildcardListenerKeepsItsLocalClients() throws IOException {
         TcpListener listener = TcpListener.open(loops.loop(), new InetSocketAddress("0.0.0.0", 0));
-        InetSocketAddress loopback =
-                new InetSocketAddress("127.0.0.1", listener.localAddress().getPort());
+        InetSocketAddress loopback = new InetSocketAddress(
+                InetAddress.getAllByName("127.0.0.1")[0],
+                listener.localAddress().getPort());
 
         assertThatThrownBy(() -> TcpListener.open(loops.loop(), loopback)).isInstanceOf(BindException.class);
 

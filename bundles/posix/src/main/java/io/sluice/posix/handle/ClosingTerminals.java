@@ -26,15 +26,19 @@ final class ClosingTerminals {
     /** With nothing unsent, some drivers still sleep for up to two seconds. */
     private static final Duration EMPTY = Duration.ofSeconds(3);
 
-    private static final Duration SENDING = Duration.ofMillis(100);
+    private static final Duration BRIEF = Duration.ofMillis(100);
     private static final Set<Close> PENDING = ConcurrentHashMap.newKeySet();
 
     private ClosingTerminals() {}
 
-    /** Has the pool run the close of a descriptor. If the pool refuses, the descriptor stays open. */
-    static void close(int fd, boolean sending, Executor pool, Runnable closing) {
+    /**
+     * Has the pool run the close of a descriptor. If the pool refuses, the descriptor stays open. {@code unlock} runs first,
+     * once an open can find the close.
+     */
+    static void close(int fd, boolean sending, Executor pool, Runnable unlock, Runnable closing) {
         Close close = new Close(fd, sending, closing);
         PENDING.add(close);
+        unlock.run();
         try {
             pool.execute(close);
         } catch (RuntimeException e) {
@@ -46,9 +50,10 @@ final class ClosingTerminals {
     /** Returns once the device can be opened without waiting, or throws {@link Busy}. */
     static void await(String name, boolean patient) throws IOException {
         for (Close close : pendingOn(name)) {
-            Duration bound = patient ? LONGEST : close.sending ? SENDING : EMPTY;
+            boolean ended = close.endsWithin(patient ? LONGEST : BRIEF)
+                    || (close.begun && !close.sending && close.endsWithin(EMPTY));
             // A close that a busy pool has not begun is no longer the last one once the device is open again.
-            if (!close.endsWithin(bound) && (close.sending || close.begun)) {
+            if (!ended && (close.sending || close.begun)) {
                 throw new Busy();
             }
         }

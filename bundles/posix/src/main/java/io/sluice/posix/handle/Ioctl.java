@@ -12,6 +12,8 @@ import java.util.List;
 
 /** A user's {@code ioctl}, kept away from the JVM's memory and signals. */
 final class Ioctl {
+    private static final String SPI_MESSAGE = "SPI_IOC_MESSAGE(1)";
+
     /** These undo a flag that Sluice relies on, or have the kernel send a signal that ends the process. */
     private static final List<String> UNSETTLING = List.of("FIONBIO", "FIONCLEX", "FIOASYNC", "TIOCSCTTY", "TIOCNOTTY");
 
@@ -23,7 +25,7 @@ final class Ioctl {
             "SIOCSHWTSTAMP",
             "I2C_RDWR",
             "I2C_SMBUS",
-            "SPI_IOC_MESSAGE(1)",
+            SPI_MESSAGE,
             "USBDEVFS_CONTROL",
             "USBDEVFS_BULK",
             "USBDEVFS_IOCTL",
@@ -65,22 +67,20 @@ final class Ioctl {
         int fd = (int) PosixHandle.of(handle).value();
         refuse(request, UNSETTLING, "it changes a flag that Sluice relies on, or can bring a fatal signal");
         refuse(request, INDIRECT, "its structure holds an address, which cannot be checked");
-        int result;
-        do {
-            result = Variadic.ioctl(fd, Integer.toUnsignedLong(request), argument);
-        } while (result == -Errno.EINTR);
+        int result = Variadic.ioctl(fd, Integer.toUnsignedLong(request), argument);
         if (result == -Abi.constant("EFAULT")) {
             throw Arguments.invalid(describe(request) + " " + fault);
         }
         return Errno.orThrow(result, describe(request) + " on " + handle);
     }
 
-    /** The size is left out of the comparison, since that of an SPI message varies. */
+    /** The size of an SPI message varies, so it is left out of that comparison. */
     private static void refuse(int request, List<String> names, String reason) {
         Abi abi = Abi.current();
         int allButSize = ~(sizeMask(abi) << SIZE_SHIFT);
         for (String name : names) {
-            if (abi.has(name) && ((abi.value(name) ^ request) & allButSize) == 0) {
+            int compared = name.equals(SPI_MESSAGE) ? allButSize : -1;
+            if (abi.has(name) && ((abi.value(name) ^ request) & compared) == 0) {
                 throw Arguments.invalid(describe(request) + " (" + name + ") is refused: " + reason);
             }
         }

@@ -46,9 +46,9 @@ public final class PosixSerialLines implements SerialLines {
 
     @Override
     public OwnedHandle open(String name) throws IOException {
-        ClosingTerminals.await(name, false);
         LockFiles locks = LockFiles.of(name);
         locks.check();
+        ClosingTerminals.await(name, false);
         PosixHandle port = openDevice(name);
         try {
             if (port.type() != OwnedHandle.Type.DEVICE || read(port.fd(), new Termios(ABI)) < 0) {
@@ -110,7 +110,7 @@ public final class PosixSerialLines implements SerialLines {
                     + " is unsent, or discard the output");
         }
         int result = line == Line.BREAK
-                ? setBreak(fd, raised)
+                ? Variadic.ioctl(fd, ABI.longValue(raised ? "TIOCSBRK" : "TIOCCBRK"), 0)
                 : Variadic.ioctl(
                         fd, ABI.longValue(raised ? "TIOCMBIS" : "TIOCMBIC"), new int[] {ABI.value("TIOCM_" + line)});
         checkLines(result);
@@ -156,24 +156,32 @@ public final class PosixSerialLines implements SerialLines {
      * is unplugged.
      */
     static void close(int fd, boolean serial, Executor pool, TerminalClose terminal) {
+        int unsent = terminal.unsent(fd);
+        if (unsent > 0 || (serial && unsent == 0 && !isLinuxPty(fd))) {
+            try {
+                ClosingTerminals.close(
+                        fd, unsent > 0, pool, () -> unlock(fd, serial), () -> terminal.afterOutput(fd, serial));
+                return;
+            } catch (ReactorException | RejectedExecutionException e) {
+                if (unsent > 0) {
+                    LOG.warn("a serial port is closed with " + unsent + " bytes unsent: " + e.getMessage());
+                }
+                if (unsent > 0 || !terminal.kernel().drainsInClose()) {
+                    terminal.kernel().flush(fd);
+                }
+            }
+        } else {
+            unlock(fd, serial);
+        }
+        terminal.kernel().close(fd);
+    }
+
+    private static void unlock(int fd, boolean serial) {
         LockFiles.release(fd);
         if (serial) {
             // A child that is being spawned, or io_uring, can keep the open file and so its lock a little longer.
             Calls.flock(fd, ABI.value("LOCK_UN"));
         }
-        int unsent = terminal.unsent(fd);
-        if (unsent > 0 || (serial && unsent == 0 && !isLinuxPty(fd))) {
-            try {
-                ClosingTerminals.close(fd, unsent > 0, pool, () -> terminal.afterOutput(fd, serial));
-                return;
-            } catch (ReactorException | RejectedExecutionException e) {
-                if (unsent > 0) {
-                    LOG.warn("a serial port is closed with " + unsent + " bytes unsent: " + e.getMessage());
-                    terminal.kernel().flush(fd);
-                }
-            }
-        }
-        terminal.kernel().close(fd);
     }
 
     private static PosixHandle openDevice(String name) throws IOException {
@@ -218,15 +226,6 @@ public final class PosixSerialLines implements SerialLines {
         return LINUX && major >= FIRST_PTY_MAJOR && major <= LAST_PTY_MAJOR;
     }
 
-    /** Linux fails the call if a signal is pending, and io_uring announces a completion as one. */
-    private static int setBreak(int fd, boolean on) {
-        int result;
-        do {
-            result = Variadic.ioctl(fd, ABI.longValue(on ? "TIOCSBRK" : "TIOCCBRK"), 0);
-        } while (result == -Errno.EINTR);
-        return result;
-    }
-
     private static int flush(int fd, boolean input) {
         return LINUX
                 ? Variadic.ioctl(fd, ABI.longValue("TCFLSH"), ABI.value(input ? "TCIFLUSH" : "TCOFLUSH"))
@@ -259,10 +258,7 @@ public final class PosixSerialLines implements SerialLines {
 
         @Override
         public void drain(int fd) {
-            int result;
-            do {
-                result = Variadic.ioctl(fd, ABI.longValue("TIOCDRAIN"), 0);
-            } while (result == -Errno.EINTR);
+            Variadic.ioctl(fd, ABI.longValue("TIOCDRAIN"), 0);
         }
 
         @Override

@@ -83,11 +83,7 @@ public final class LinuxRs485 implements Rs485Lines {
     }
 
     private int request(OwnedHandle port, String name, ByteBuffer settings) {
-        int result;
-        do {
-            result = kernel.ioctl((int) port.value(), Abi.current().longValue(name), settings);
-        } while (result == -Errno.EINTR);
-        return result;
+        return kernel.ioctl((int) port.value(), Abi.current().longValue(name), settings);
     }
 
     private static void check(int result, OwnedHandle port) throws IOException {

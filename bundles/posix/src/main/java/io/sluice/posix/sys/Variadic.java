@@ -34,9 +34,13 @@ public final class Variadic {
     private static native int fcntl(
             int fd, int command, long third, long x3, long x4, long x5, long x6, long x7, long ninth);
 
-    /** Passes a number or an address. */
+    /** Passes a number or an address. It retries after a signal, and io_uring announces a completion as one. */
     public static int ioctl(int fd, long request, long argument) {
-        return result(ioctl(fd, request, argument, 0, 0, 0, 0, 0, argument));
+        int result;
+        do {
+            result = result(ioctl(fd, request, argument, 0, 0, 0, 0, 0, argument));
+        } while (result == -Errno.EINTR);
+        return result;
     }
 
     /** Passes the address of a copy of {@code argument}, and copies it back. */

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,9 +94,10 @@ class BsdTerminalCloseTest {
         assertThat(terminal.flushed.getCount()).isOne();
     }
 
-    @Test
-    void aCloseThatThePoolRefusesDoesNotWait() throws IOException {
-        Terminal port = new Terminal(Flavor.MACOSX);
+    @ParameterizedTest
+    @EnumSource
+    void aCloseThatThePoolRefusesDoesNotWait(Flavor flavor) throws IOException {
+        Terminal port = new Terminal(flavor);
         port.inDriver = BYTES;
 
         close(

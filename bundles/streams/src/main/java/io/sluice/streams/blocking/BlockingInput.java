@@ -1,6 +1,7 @@
 package io.sluice.streams.blocking;
 
 import io.sluice.internal.Arguments;
+import io.sluice.streams.ParityException;
 import io.sluice.streams.queue.Deadlines;
 import io.sluice.streams.transfer.StreamChannel;
 import java.io.EOFException;
@@ -125,7 +126,7 @@ public final class BlockingInput extends InputStream {
                 }
             }
             return true;
-        } catch (InterruptedIOException | ClosedChannelException e) {
+        } catch (InterruptedIOException | ClosedChannelException | ParityException e) {
             if (all.position() > 0) {
                 stream.reads.unread(
                         ByteBuffer.allocate(all.position()).put(all.flip()).flip());

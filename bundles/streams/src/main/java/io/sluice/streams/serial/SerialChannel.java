@@ -33,6 +33,10 @@ public final class SerialChannel extends HandleStreamChannel {
     public final String port;
 
     private volatile SerialSettings settings;
+
+    /** Whether the handle's driver marks damaged bytes. That of an assigned handle does not, until it is configured. */
+    private volatile boolean marking;
+
     private @Nullable PortDisconnectedException disconnection;
     private MarkedInput marked = new MarkedInput();
 
@@ -64,9 +68,9 @@ public final class SerialChannel extends HandleStreamChannel {
     public void configure(SerialSettings next) throws IOException {
         Arguments.present(next, "settings");
         command(handle -> {
-            boolean wasMarked = isMarked(settings);
+            boolean wasMarking = marking;
             apply(handle, next);
-            if (isMarked(next) != wasMarked) {
+            if (marking != wasMarking) {
                 // What the driver holds would be read by the wrong rule, and so would a read in progress.
                 lines.discard(handle, true);
                 reads.recall();
@@ -130,7 +134,21 @@ public final class SerialChannel extends HandleStreamChannel {
     @Override
     protected void replaced() {
         disconnection = null;
+        marking = false;
         marked = new MarkedInput();
+    }
+
+    /** The handle's next owner knows nothing of marks. */
+    @Override
+    protected void released(OwnedHandle handle) {
+        try {
+            if (marking) {
+                lines.configure(handle, mode(settings, false));
+            }
+        } catch (IOException gone) {
+            // No more bytes will come.
+        }
+        marking = false;
     }
 
     @Override
@@ -140,7 +158,7 @@ public final class SerialChannel extends HandleStreamChannel {
 
     @Override
     protected int available() throws IOException {
-        return isMarked(settings) || !marked.isEmpty() ? -1 : super.available();
+        return marking || !marked.isEmpty() ? -1 : super.available();
     }
 
     @Override
@@ -148,7 +166,7 @@ public final class SerialChannel extends HandleStreamChannel {
         filling = null;
         if (!marked.isEmpty()) {
             supply(queue, marked);
-        } else if (isMarked(settings)) {
+        } else if (marking) {
             filling = marked;
             queue.track(queue.reactor().read(registration(), queue.leanestPool(), queue));
         } else {
@@ -184,10 +202,6 @@ public final class SerialChannel extends HandleStreamChannel {
             input.skipError();
             queue.stepEndedSoon(new ParityException(port));
         }
-    }
-
-    private boolean isMarked(SerialSettings mode) {
-        return mode.parityChecked() && mode.parity() != SerialSettings.Parity.NONE && lines.canMark();
     }
 
     /** An error alone does not tell: a USB driver gives the same one for a request that its device lacks. */
@@ -250,7 +264,7 @@ public final class SerialChannel extends HandleStreamChannel {
         try {
             ((NativeHandle) handle).name(port);
             apply(handle, settings);
-            if (isMarked(settings)) {
+            if (marking) {
                 lines.discard(handle, true);
             }
             return handle;
@@ -261,20 +275,24 @@ public final class SerialChannel extends HandleStreamChannel {
     }
 
     private void apply(OwnedHandle handle, SerialSettings next) throws IOException {
+        boolean marks = next.parityChecked() && next.parity() != SerialSettings.Parity.NONE && lines.canMark();
         try {
-            lines.configure(
-                    handle,
-                    new SerialLines.Mode(
-                            next.baud(),
-                            next.dataBits(),
-                            SerialLines.Parity.valueOf(next.parity().name()),
-                            next.stopBits() == 2,
-                            next.flowControl() == SerialSettings.FlowControl.RTS_CTS,
-                            next.flowControl() == SerialSettings.FlowControl.XON_XOFF,
-                            isMarked(next)));
+            lines.configure(handle, mode(next, marks));
         } catch (IOException e) {
             throw new IOException(port + " cannot be set to " + next + ": " + e.getMessage(), e);
         }
         settings = next;
+        marking = marks;
+    }
+
+    private static SerialLines.Mode mode(SerialSettings settings, boolean marks) {
+        return new SerialLines.Mode(
+                settings.baud(),
+                settings.dataBits(),
+                SerialLines.Parity.valueOf(settings.parity().name()),
+                settings.stopBits() == 2,
+                settings.flowControl() == SerialSettings.FlowControl.RTS_CTS,
+                settings.flowControl() == SerialSettings.FlowControl.XON_XOFF,
+                marks);
     }
 }

@@ -48,6 +48,7 @@ class RawCallsTest {
     private static final int TIOCSWINSZ = 0x5414;
     private static final int SIOCGIFCONF = 0x8912;
     private static final int SPI_IOC_MESSAGE_2 = 0x40406B00;
+    private static final int SNDRV_CTL_IOCTL_ELEM_READ = 0xC4C85512;
 
     @RegisterExtension
     final Loops loops = new Loops();
@@ -124,6 +125,14 @@ class RawCallsTest {
                 ErrorCode.INVALID,
                 () -> open.ioctl(socket, FIONREAD, nativeOrder(4).asReadOnlyBuffer()));
         assertRefused(ErrorCode.LIMIT, () -> open.ioctl(socket, FIONREAD, nativeOrder(65_537)));
+    }
+
+    @Test
+    void aRequestThatDiffersFromARefusedOneInItsSizeReachesTheKernel() throws IOException {
+        OwnedHandle socket = loops.keep(open.socketPair()).first();
+
+        assertThatThrownBy(() -> open.ioctl(socket, SNDRV_CTL_IOCTL_ELEM_READ, nativeOrder(1224)))
+                .isInstanceOf(IOException.class);
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.sluice.contract.support.Loops;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;
 import io.sluice.streams.IoFuture;
+import io.sluice.streams.ParityException;
 import io.sluice.streams.PortBusyException;
 import io.sluice.streams.PortDisconnectedException;
 import io.sluice.streams.PosixDescriptor;
@@ -178,6 +179,34 @@ class SerialPortTest {
 
         assertThat(join(first)).isOne();
         assertThat(Endings.read(port, 4)).isEqualTo("resh");
+    }
+
+    /** With PARMRK turned off behind the port's back, the device can write the mark of a damaged byte itself. */
+    @Test
+    @Tag("linux")
+    void aBulkReadThatMeetsDamageLeavesItsBytesToTheNext() throws IOException {
+        port.configure(PLAIN.withParity(Parity.EVEN));
+        stty("-parmrk");
+        device.outputStream().write(new byte[] {'a', 'b', -1, 0, '?', 'c'});
+        InputStream input = port.inputStream(BOUND);
+
+        assertThatThrownBy(() -> input.readNBytes(3)).isInstanceOf(ParityException.class);
+
+        assertThat(input.readNBytes(3)).asString().isEqualTo("abc");
+    }
+
+    @Test
+    void withParityAHandleThatIsReleasedOrAssignedChangesNoByte() throws IOException {
+        byte[] sent = {-1, 'a', -1, 0, 'b'};
+        port.configure(PLAIN.withParity(Parity.EVEN));
+
+        PosixDescriptor raw = loops.descriptor(port.release());
+        device.outputStream().write(sent);
+        assertThat(raw.inputStream(BOUND).readNBytes(sent.length)).isEqualTo(sent);
+
+        port.assign(raw.release());
+        device.outputStream().write(sent);
+        assertThat(port.inputStream(BOUND).readNBytes(sent.length)).isEqualTo(sent);
     }
 
     @Test

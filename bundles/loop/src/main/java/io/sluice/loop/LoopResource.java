@@ -40,6 +40,11 @@ public abstract class LoopResource {
         }
     }
 
+    /** Tells whether the loop stops because it has failed, and not because its owner asked. */
+    protected boolean hasLoopFailed() {
+        return loop.dispatcher().hasFailed();
+    }
+
     /** Logs what one of this object's callbacks threw, under this object's name. */
     protected final void reportThrown(Throwable thrown) {
         loop.dispatcher().report(loop, this, thrown);

@@ -2,10 +2,12 @@ package io.sluice.relay;
 
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import io.sluice.config.Config;
 import io.sluice.config.Refusals;
 import io.sluice.internal.Log;
 import java.io.IOException;
 import java.net.BindException;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class Binder implements AutoCloseable {
     private static final class Update {
         final RelaySettings settings;
         boolean refused;
+
+        /** Whether a later configuration has come, whose refusal is the one to show. */
+        boolean outdated;
 
         Update(RelaySettings settings) {
             this.settings = settings;
@@ -43,6 +48,12 @@ final class Binder implements AutoCloseable {
         this.attempted = attempted;
         this.relay = relays.create(pid);
         relay.whenListenerIsLost(this::restoreSoon);
+    }
+
+    /** Takes a configuration. If it is refused, the attempts for the last good one go on. */
+    void update(Map<String, ?> properties) {
+        outdate();
+        Config.accept(pid, properties, RelaySettings.KEYS, RelaySettings::read).ifPresent(this::bind);
     }
 
     /** Applies settings: at once, unless a name must be looked up or the address cannot be had yet. */
@@ -80,6 +91,13 @@ final class Binder implements AutoCloseable {
         relays.retire(relay);
     }
 
+    private synchronized void outdate() {
+        Update update = pending;
+        if (update != null) {
+            update.outdated = true;
+        }
+    }
+
     private synchronized void setPending(@Nullable Update update) {
         pending = update;
         relays.await(relay, null);
@@ -110,7 +128,9 @@ final class Binder implements AutoCloseable {
             throw busy;
         }
         setPending(null);
-        Refusals.clear(pid);
+        if (!update.outdated) {
+            Refusals.clear(pid);
+        }
     }
 
     private synchronized void refuse(Update update, Throwable cause, boolean forNow) {
@@ -120,8 +140,9 @@ final class Binder implements AutoCloseable {
         if (!forNow) {
             setPending(null);
         }
-        if (!forNow || !update.refused) {
-            update.refused = true;
+        boolean news = !forNow || !update.refused;
+        update.refused = true;
+        if (news && !update.outdated) {
             String outlook = forNow ? " yet, and will keep trying: " : ": ";
             Refusals.add(pid, "cannot listen on " + update.settings.entrance() + outlook + cause);
         }

@@ -43,6 +43,10 @@ final class Direction implements IoCallback {
     private int lastUnsent = UNKNOWN;
     private boolean copying;
     private boolean restarting;
+
+    /** Whether the copy has timed out and the monitor has yet to let it go on. */
+    private boolean paused;
+
     private boolean stalled;
     private boolean busy;
     private boolean ended;
@@ -61,6 +65,14 @@ final class Direction implements IoCallback {
             from.transferTo(to, options, this);
             copying = true;
         });
+    }
+
+    /** Has a copy go on that is paused. */
+    void resume() {
+        if (paused) {
+            paused = false;
+            start();
+        }
     }
 
     /** Counts the time without movement anew, in steps of at most {@code step}. */
@@ -87,9 +99,14 @@ final class Direction implements IoCallback {
         return (ended ? System.nanoTime() - endedAtNanos : stillNanos) >= time.toNanos();
     }
 
-    /** Tells whether it holds no bytes, and its source has ended or has fallen silent. */
-    boolean isEmpty() {
-        return ended || (!stalled && stillNanos > 0 && (!busy || isStillFor(RESUME)));
+    /** Tells whether its source has ended, or had been silent for long enough when the copy last timed out. */
+    boolean isEmpty(Duration silence) {
+        return ended || (!stalled && isStillFor(busy ? RESUME : silence));
+    }
+
+    /** Tells whether no copy runs, which could have taken bytes since the last timeout. */
+    boolean isAtRest() {
+        return ended || paused;
     }
 
     boolean hasEnded() {
@@ -117,13 +134,14 @@ final class Direction implements IoCallback {
         if (restart) {
             start();
         } else if (stalled || is(ErrorCode.TIMEOUT, failure)) {
+            paused = true;
             timedOut();
-            start();
         } else {
             ended = true;
             endedAtNanos = System.nanoTime();
             whole = failure == null && options.shutsDown();
             observer.ended(failure);
+            session.guarded(session.monitor::changed);
         }
     }
 
@@ -132,6 +150,7 @@ final class Direction implements IoCallback {
         busy = true;
         lastUnsent = UNKNOWN;
         observer.moved();
+        session.monitor.changed();
     }
 
     /** A slow peer can go on taking what the system holds for long after the last write. */

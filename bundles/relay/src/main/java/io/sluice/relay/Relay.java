@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Relay implements AutoCloseable {
     private static final Log LOG = new Log("io.sluice.relay");
     private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int MOST_ATTEMPTS_FOR_A_GAP = 32;
 
     final PortQueue ports = new PortQueue();
 
@@ -53,6 +55,11 @@ final class Relay implements AutoCloseable {
     private volatile @Nullable Acceptor acceptor;
     private volatile Runnable onLoss = () -> {};
 
+    /** Where the relay last failed to move because its own listener may be in the way, and how often. */
+    private @Nullable Entrance contested;
+
+    private int collisions;
+
     /** Creates a relay that does not listen yet. */
     Relay(String name, EventLoopGroup loops) {
         this.name = name;
@@ -68,6 +75,7 @@ final class Relay implements AutoCloseable {
         Acceptor old = acceptor;
         Acceptor current =
                 old != null && !old.isLost() && old.entrance().equals(entrance) ? old : listen(entrance, old);
+        contested = null;
         target = settings.target();
         limits = settings.limits();
         if (current != old) {
@@ -222,11 +230,18 @@ final class Relay implements AutoCloseable {
         try {
             return new Acceptor(this, group, entrance);
         } catch (BindException e) {
-            if (old == null || !entrance.mayCollide(Entrance.parse(old.address()))) {
+            if (old == null || !entrance.mayCollide(Entrance.parse(old.address())) || !isWorthAGap(entrance)) {
                 throw e;
             }
             return listenInPlaceOf(old, entrance);
         }
+    }
+
+    /** Closing the listener for an attempt costs the clients in its backlog, so such attempts grow ever rarer. */
+    private boolean isWorthAGap(Entrance entrance) {
+        collisions = Objects.equals(entrance, contested) ? collisions + 1 : 1;
+        contested = entrance;
+        return Integer.bitCount(collisions) == 1 || collisions % MOST_ATTEMPTS_FOR_A_GAP == 0;
     }
 
     /** For a move such as from one interface to all of them, where the relay's own listener is what is in the way. */

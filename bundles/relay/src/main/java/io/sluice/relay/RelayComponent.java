@@ -1,6 +1,5 @@
 package io.sluice.relay;
 
-import io.sluice.config.Config;
 import io.sluice.config.Refusals;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,7 +50,7 @@ public final class RelayComponent {
     public RelayComponent(BundleContext context, Map<String, ?> properties, @Reference Relays relays) {
         pid = String.valueOf(properties.get("service.pid"));
         binder = new Binder(pid, relays, this::announce);
-        apply(properties);
+        binder.update(properties);
         Supplier<Map<String, Long>> counts = binder.relay::counts;
         status = context.registerService(Supplier.class.getName(), counts, FrameworkUtil.asDictionary(describe()));
         announce();
@@ -59,7 +58,7 @@ public final class RelayComponent {
 
     @Modified
     void modified(Map<String, ?> properties) {
-        apply(properties);
+        binder.update(properties);
         announce();
     }
 
@@ -68,11 +67,6 @@ public final class RelayComponent {
         binder.close();
         Refusals.clear(pid);
         Objects.requireNonNull(status).unregister();
-    }
-
-    private void apply(Map<String, ?> properties) {
-        binder.cancel();
-        Config.accept(pid, properties, RelaySettings.KEYS, RelaySettings::read).ifPresent(binder::bind);
     }
 
     /** The framework is not called under a lock, so this repeats if another thread has changed the relay meanwhile. */

@@ -72,12 +72,27 @@ final class SessionMonitor {
         return directions.stream().anyMatch(direction -> direction.to == side && direction.isWhole());
     }
 
-    /** Called when a direction has been still for another step. */
+    /** Called when a direction has moved bytes or has ended. */
+    void changed() {
+        if (draining) {
+            review();
+        }
+    }
+
+    /**
+     * Called when a direction has been still for another step. Once a drain finds all empty, each stays paused at its next
+     * timeout, so that none holds bytes when the last one ends the session.
+     */
     void review() {
         Duration idle = limits.idle();
         if ((!idle.isZero() && directions.stream().allMatch(direction -> direction.isStillFor(idle)))
-                || (orphan != null && !orphan.hasEnded() && orphan.isStillFor(stallLimit()))
-                || (draining && directions.stream().allMatch(Direction::isEmpty) && !session.isDelivering())) {
+                || (orphan != null && !orphan.hasEnded() && orphan.isStillFor(stallLimit()))) {
+            session.reset();
+        } else if (!draining
+                || !directions.stream().allMatch(direction -> direction.isEmpty(DRAIN_STEP))
+                || session.isDelivering()) {
+            directions.forEach(Direction::resume);
+        } else if (directions.stream().allMatch(Direction::isAtRest)) {
             session.reset();
         }
     }

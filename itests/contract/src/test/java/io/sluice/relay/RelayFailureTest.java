@@ -4,6 +4,7 @@ import static io.sluice.contract.support.Patience.join;
 import static io.sluice.contract.support.Patience.until;
 import static io.sluice.relay.Clients.awaitOpen;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.config.Refusals;
 import io.sluice.contract.support.AdjustableReactors;
@@ -12,14 +13,17 @@ import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -106,6 +110,47 @@ class RelayFailureTest {
     }
 
     @Test
+    void settingsThatAreRefusedLeaveTheAttemptsForTheLastGoodOnes() throws IOException {
+        ServerSocket holder = loops.keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        Binder binder = binder(() -> {});
+        binder.update(Map.of("listen", "tcp:127.0.0.1:" + holder.getLocalPort(), "target", "echo"));
+        binder.update(Map.of("listen", "tcp:127.0.0.1:0", "target", "ecko"));
+
+        holder.close();
+
+        awaitService(binder.relay);
+        assertThat(binder.isStarting()).isFalse();
+        assertThat(Refusals.standing().get("test")).contains("ecko");
+        assertThat(loops.takeErrors()).hasSize(2);
+    }
+
+    @Test
+    @Tag("once")
+    void aMoveThatKeepsFailingSeldomInterruptsTheOldListener() throws IOException {
+        ServerSocket holder = loops.keep(new ServerSocket(0, 1, InetAddress.getByName("127.0.0.2")));
+        Relay relay = loops.keep(new Relay("test", group));
+        relay.configure(Clients.settings("tcp:127.0.0.1:" + holder.getLocalPort(), "echo"));
+        Entrance everywhere = Entrance.parse("tcp:0.0.0.0:" + holder.getLocalPort());
+        AtomicInteger withoutListener = new AtomicInteger();
+        Entrance watched = (Entrance) Proxy.newProxyInstance(
+                Entrance.class.getClassLoader(), new Class<?>[] {Entrance.class}, (proxy, method, arguments) -> {
+                    if (!method.getName().equals("listen")) {
+                        return method.invoke(everywhere, arguments);
+                    }
+                    withoutListener.addAndGet(relay.address().isEmpty() ? 1 : 0);
+                    return everywhere.listen((EventLoop) arguments[0]);
+                });
+
+        for (int attempt = 0; attempt < 96; attempt++) {
+            assertThatThrownBy(() -> relay.configure(new RelaySettings(watched, new Target.Echo(), ONE_CLIENT)))
+                    .isInstanceOf(BindException.class);
+        }
+
+        assertThat(withoutListener).as("attempts 1, 2, 4, 8, 16, 32, 64 and 96").hasValue(8);
+        awaitService(relay);
+    }
+
+    @Test
     void settingsWhoseLookUpEndsLateDoNotReplaceNewerOnes() {
         CompletableFuture<Thread> asking = new CompletableFuture<>();
         CompletableFuture<Entrance> answer = new CompletableFuture<>();
@@ -142,6 +187,7 @@ class RelayFailureTest {
 
         fail(group.next());
 
+        Clients.assertReset(lost);
         until(() -> relay.address().isEmpty(), () -> "it still shows " + relay.address());
         awaitOpen(0, relay);
         reactors.refuse(false);
@@ -153,6 +199,7 @@ class RelayFailureTest {
         Binder binder = new Binder("test", new Relays(group), attempted);
         loops.keep(binder.relay);
         loops.keep(binder::cancel);
+        loops.keep(() -> Refusals.clear("test"));
         return binder;
     }
 

@@ -40,6 +40,9 @@ public final class Connection extends HandleStreamChannel {
 
     private final boolean tcp;
 
+    /** While a copy into this socket runs, its output is unfinished between two writes too. */
+    private short copies;
+
     /** Creates a closed TCP or Unix socket. */
     public Connection(EventLoop loop, boolean tcp) {
         super(loop);
@@ -72,6 +75,11 @@ public final class Connection extends HandleStreamChannel {
         } catch (IOException broken) {
             return false;
         }
+    }
+
+    @Override
+    public boolean isInMidCopy() {
+        return tcp && copies != 0;
     }
 
     @Override
@@ -125,6 +133,7 @@ public final class Connection extends HandleStreamChannel {
         } catch (IOException resetAlready) {
             // The peer has its reset.
         }
+        ((NativeHandle) registration.handle()).setWriting(false);
         reactor.deregister(registration);
     }
 
@@ -170,10 +179,15 @@ public final class Connection extends HandleStreamChannel {
 
     @Override
     protected void callEnding(CallQueue queue) {
-        NativeHandle socket = heldHandle();
-        if (queue == writes && socket != null && !writes.hasLiveCalls()) {
-            socket.setWriting(tcp && writes.wasCutShort());
+        if (queue == writes) {
+            noteUnfinishedOutput();
         }
+    }
+
+    @Override
+    protected void countCopies(int change) {
+        copies = (short) (copies + change);
+        noteUnfinishedOutput();
     }
 
     @Override
@@ -218,6 +232,13 @@ public final class Connection extends HandleStreamChannel {
             }
         } catch (IOException | ReactorException ofAnotherFamily) {
             // It goes by its number.
+        }
+    }
+
+    private void noteUnfinishedOutput() {
+        NativeHandle socket = heldHandle();
+        if (socket != null && !writes.hasLiveCalls()) {
+            socket.setWriting(isInMidCopy() || (tcp && writes.wasCutShort()));
         }
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * from     when                                                  to
  * IDLE     a call is made                                        RUNNING
- * RUNNING  its step has to wait for memory or for a turn         PARKED
+ * RUNNING  its step has to wait for a turn, or for memory        PARKED; SHORT, which behaves the same
  * RUNNING  its step ends                                         BETWEEN
  * RUNNING  it is cancelled or overdue                            RUNNING, until the step has been ended
  * PARKED   it is resumed, cancelled or overdue                   BETWEEN
@@ -39,8 +39,9 @@ public class CallQueue extends Completion implements Runnable {
     // Not an enum: the state changes several times for each message, and storing a reference costs a collector barrier.
     private static final byte IDLE = 0;
     private static final byte RUNNING = 1;
-    private static final byte PARKED = 2;
-    private static final byte BETWEEN = 3;
+    private static final byte BETWEEN = 2;
+    private static final byte PARKED = 3;
+    private static final byte SHORT = 4;
 
     /** The object that the queue belongs to. */
     public final IoChannel channel;
@@ -132,7 +133,7 @@ public class CallQueue extends Completion implements Runnable {
 
     /** Puts the step off until the pool has a buffer. */
     public final void parkForMemory(BudgetedPool pool) {
-        park();
+        state = SHORT;
         pool.await(backlog().resume);
     }
 
@@ -148,7 +149,7 @@ public class CallQueue extends Completion implements Runnable {
 
     /** Has a step that was put off begin again. Does nothing if there is none. */
     public final void resume() {
-        if (state == PARKED) {
+        if (isParked()) {
             stepEndedSoon(null);
         }
     }
@@ -310,9 +311,9 @@ public class CallQueue extends Completion implements Runnable {
         return state == IDLE;
     }
 
-    /** Tells whether the step in progress waits for memory or for a turn. */
-    public final boolean isParked() {
-        return state == PARKED;
+    /** Tells whether the step in progress has been put off for lack of memory. */
+    public final boolean waitsForMemory() {
+        return state == SHORT;
     }
 
     /** Tells whether the step in progress has been asked to end, so that calls stopped behind it must wait for that. */
@@ -393,7 +394,7 @@ public class CallQueue extends Completion implements Runnable {
         Throwable reason = call.overdue(this);
         if (reason != null) {
             stopCurrent(reason);
-        } else if (state == PARKED) {
+        } else if (isParked()) {
             resume();
         } else {
             recall();
@@ -419,6 +420,10 @@ public class CallQueue extends Completion implements Runnable {
         channel.settle();
     }
 
+    private boolean isParked() {
+        return state >= PARKED;
+    }
+
     private void step(Call call) {
         state = RUNNING;
         try {
@@ -437,7 +442,7 @@ public class CallQueue extends Completion implements Runnable {
 
     private void leaveStep(@Nullable Throwable failure) {
         if (backlog != null) {
-            backlog.unwatchCurrent(state == PARKED);
+            backlog.unwatchCurrent(isParked());
         }
         state = BETWEEN;
         if (failure != null) {
@@ -462,7 +467,7 @@ public class CallQueue extends Completion implements Runnable {
         Call call = current();
         if (call.stop == null) {
             call.stop = reason;
-            if (state == PARKED) {
+            if (isParked()) {
                 resume();
             } else if (state == RUNNING && !recalled) {
                 interruptStep();

@@ -17,6 +17,11 @@ public interface CloseRules {
         return false;
     }
 
+    /** Tells whether a copy is feeding the output, and the peer can be told that it was cut short. */
+    default boolean isInMidCopy() {
+        return false;
+    }
+
     /** Tells whether the handle must stay open although its writes have ended. It is asked until it says no. */
     default boolean lingers() {
         return false;

@@ -355,6 +355,8 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
             }
             forEachQueue(queue -> queue.abandonOperation(cause));
             settle();
+        } else if (state == OPEN && hasLoopFailed() && isInMidCopy()) {
+            failClose(cause);
         } else if (transport && state == OPEN) {
             // Its owner closes it.
             closing().hurry();

@@ -24,6 +24,9 @@ public abstract class StreamChannel extends TransferChannel {
     /** Begins the step that ends the output. It must call {@link WriteQueue#shutDown} once that has happened. */
     protected abstract void shutdown(WriteQueue queue) throws IOException;
 
+    /** Called with 1 when a copy into this stream begins, and with -1 when it ends. */
+    protected void countCopies(int change) {}
+
     /** Tells whether a read would find bytes, or might. */
     public final boolean mayHaveInput() throws IOException {
         return reads.keptBytes() > 0 || available() != 0;

@@ -61,6 +61,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private boolean sourceEnded;
     private boolean sinkFailed;
     private boolean sawGap;
+    private boolean begun;
 
     /** Whether the copy has ended and left its last call to the sink. */
     private boolean detached;
@@ -138,6 +139,10 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         if (future != null && future.isAbandoned()) {
             throw Failures.CANCELLED;
         }
+        if (!begun) {
+            begun = true;
+            tellSink(1);
+        }
         if (chunk != null) {
             enter(WRITE);
             sink.writeAll(chunk, Deadlines.left(stepDeadline()), this);
@@ -175,7 +180,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         if (Deadlines.hasPassed(endNanos)) {
             return new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
         }
-        if (hadNoBackend() || (queue.isParked() && !source.leanestPool().hasRoom())) {
+        if (hadNoBackend() || queue.waitsForMemory()) {
             setDeadline(stepDeadline());
             return null;
         }
@@ -184,6 +189,9 @@ public final class StreamCopy extends ReadCall implements IoCallback {
 
     @Override
     protected void report(CallQueue queue, @Nullable Throwable failure) {
+        if (begun) {
+            tellSink(-1);
+        }
         if (!detached && chunk != null) {
             if (!chunk.isLent()) {
                 queue.keepFor(this).prepend(chunk.readable());
@@ -217,6 +225,12 @@ public final class StreamCopy extends ReadCall implements IoCallback {
                 setDeadline(stepDeadline());
             }
             source.step(this);
+        }
+    }
+
+    private void tellSink(int copies) {
+        if (sinkChannel != null) {
+            sinkChannel.command(() -> sinkChannel.countCopies(copies));
         }
     }
 

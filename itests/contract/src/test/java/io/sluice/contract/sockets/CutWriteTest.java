@@ -98,6 +98,22 @@ class CutWriteTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(named = "sluice.wine", matches = "true", disabledReason = NO_RESET)
+    void aReactorThatIsClosedBetweenTheWritesOfACopyResets() throws IOException {
+        EventLoop loop = loops.driven(16).start();
+        Pair<TcpStream> echo = Loops.tcp(loop, loops.loop());
+        var unusedCopy = echo.near().transferTo(echo.near());
+        join(echo.far().writeAll(bytes("part")));
+        assertThat(Endings.read(echo.far(), 4)).isEqualTo("part");
+        Loops.settle(loop);
+
+        loop.execute(() -> loop.reactor().close());
+
+        assertThatThrownBy(echo.far().inputStream()::readAllBytes).isInstanceOf(IOException.class);
+        stream.cancelWrite();
+    }
+
+    @Test
     void theResetOfAnEarlierHandleDoesNotCountAgainstTheNext() throws IOException {
         Pair<TcpStream> first = loops.tcp();
         Pair<TcpStream> next = loops.tcp();

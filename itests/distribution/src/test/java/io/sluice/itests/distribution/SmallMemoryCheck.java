@@ -7,8 +7,10 @@ import io.sluice.itests.support.ChildProcess;
 import io.sluice.itests.support.KernelRing;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +81,33 @@ class SmallMemoryCheck extends WithInstallation {
             assertThat(shows(console, "sluice:health", "memory +OK")).isTrue();
             assertThat(Vitals.of(sluice.handle()).directKib()).isLessThan(idleKib + 1024);
             assertThat(sluice.output()).noneMatch(line -> line.matches(".*(ERROR|Exception|\\tat ).*"));
+        }
+    }
+
+    @Test
+    void aCrowdThatIsTooLargeForTheHeapLeavesNothingHalfAlive() throws Exception {
+        installation.javaOptions("-Xmx20m");
+        try (ChildProcess sluice = installation.start()) {
+            InetSocketAddress relay = Installation.awaitRelay(sluice);
+            List<EchoClient> silent = new ArrayList<>();
+            try {
+                while (silent.size() < SPEAKERS) {
+                    silent.add(new EchoClient(relay, 0));
+                }
+                sluice.awaitLine("turns new clients away");
+            } finally {
+                for (EchoClient client : silent) {
+                    client.reset();
+                }
+            }
+
+            Waits.await(() -> "new clients are served again", () -> {
+                try (EchoClient client = new EchoClient(relay, 0)) {
+                    return client.isServed();
+                }
+            });
+            sluice.handle().destroy();
+            assertThat(sluice.awaitExit()).isIn(0, 143);
         }
     }
 

@@ -12,6 +12,7 @@ import io.sluice.api.Interest;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.Reactor;
 import io.sluice.api.Reactors;
+import io.sluice.loop.EventLoop;
 import io.sluice.loop.EventLoopGroup;
 import io.sluice.spi.Backend;
 import java.lang.management.ManagementFactory;
@@ -117,6 +118,17 @@ public class MonitoringIT extends InContainer {
             assertEquals(List.of("READ"), List.of((String[]) registrations[0].get("pending")));
         }
         awaitHealth("capacity", "OK");
+    }
+
+    @Test
+    public void theMemoryOfALoopIsShown() throws Exception {
+        EventLoop loop = service(EventLoopGroup.class).next();
+
+        CompositeData shown = row("Loops", loop.reactor().status().id());
+
+        assertEquals(loop.memory().limitBytes(), shown.get("bufferBytesLimit"));
+        assertEquals(loop.memory().usedBytes(), shown.get("bufferBytesUsed"));
+        assertEquals(false, shown.get("underPressure"));
     }
 
     @Test

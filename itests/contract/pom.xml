@@ -15,6 +15,8 @@
   <properties>
     <!-- The tags of tests for other systems. Set it when the tests' JVM runs another system than Maven's does. -->
     <sluice.excludedTags>linux,windows</sluice.excludedTags>
+    <!-- On a double of kevent Linux's tests run too, but for the one thing that each kernel cannot report: the end of a
+         FIFO, and urgent data. The details of TLS depend on no backend, and are left out too. -->
     <macosx.double.excludedTags>windows,freebsd,fifo,tls,once</macosx.double.excludedTags>
     <freebsd.double.excludedTags>windows,macosx,urgent,tls,once</freebsd.double.excludedTags>
     <!-- Tests with the tag vm need the devices of the virtual machine that .ci/vm starts. -->
@@ -220,37 +222,6 @@
                   <excludedGroups>${sluice.excludedTags},once</excludedGroups>
                   <systemPropertyVariables>
                     <sluice.backend>poll</sluice.backend>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-              <!-- The kqueue poller over a double of each kernel. Linux's tests run too, but for the one thing that
-                   each kernel cannot report: the end of a FIFO, and urgent data. The details of TLS
-                   depend on no backend, and are left out too. -->
-              <execution>
-                <id>macosx-double</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <reportNameSuffix>macosx-double</reportNameSuffix>
-                  <excludedGroups>${macosx.double.excludedTags}</excludedGroups>
-                  <systemPropertyVariables>
-                    <sluice.backend>macosx-double</sluice.backend>
-                    <sluice.scalePercent>10</sluice.scalePercent>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-              <execution>
-                <id>freebsd-double</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <reportNameSuffix>freebsd-double</reportNameSuffix>
-                  <excludedGroups>${freebsd.double.excludedTags}</excludedGroups>
-                  <systemPropertyVariables>
-                    <sluice.backend>freebsd-double</sluice.backend>
-                    <sluice.scalePercent>10</sluice.scalePercent>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

@@ -25,6 +25,14 @@ public final class DirectBuffer implements IoBuffer {
     static final int MAX_BYTES = 1 << 30;
     private static final int MAX_ALIGNMENT = 1 << 21;
 
+    /**
+     * A buffer of this size starts on a cache line. malloc can put it 16 bytes into a page, and on AMD's processors the
+     * kernel then copies a page into it several times slower.
+     */
+    private static final int BULK_BYTES = 1 << 10;
+
+    private static final int CACHE_LINE_BYTES = 64;
+
     // Not an enum: the state changes several times per message, and storing a reference costs a collector barrier.
     private static final byte CALLER = 0;
     private static final byte LENT = 1;
@@ -62,8 +70,9 @@ public final class DirectBuffer implements IoBuffer {
         if (Integer.bitCount(Arguments.range(alignment, 1, MAX_ALIGNMENT, "alignment")) != 1) {
             throw Arguments.invalid("alignment is " + alignment + "; use a power of two");
         }
-        ByteBuffer block = DirectMemory.allocate(capacity + alignment - 1);
-        int padding = -block.alignmentOffset(0, alignment) & (alignment - 1);
+        int boundary = capacity < BULK_BYTES ? alignment : Math.max(alignment, CACHE_LINE_BYTES);
+        ByteBuffer block = DirectMemory.allocate(capacity + boundary - 1);
+        int padding = -block.alignmentOffset(0, boundary) & (boundary - 1);
         return new DirectBuffer(block.slice(padding, capacity), pool);
     }
 

@@ -77,6 +77,16 @@ class IoBufferTest {
     }
 
     @Test
+    void aBufferForBulkStartsOnACacheLine() {
+        BufferPool pool = BufferPool.create(16 << 10, 32);
+        for (int i = 0; i < pool.capacity(); i++) {
+            assertThat(pool.take().writable().alignmentOffset(0, 64)).isZero();
+            assertThat(IoBuffer.allocate(1024).writable().alignmentOffset(0, 64))
+                    .isZero();
+        }
+    }
+
+    @Test
     void aViewsByteOrderDoesNotReachTheNextUser() {
         BufferPool pool = BufferPool.create(2, 1);
         IoBuffer first = pool.take();

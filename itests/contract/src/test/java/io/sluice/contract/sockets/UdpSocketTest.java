@@ -217,7 +217,6 @@ class UdpSocketTest {
 
     @Test
     @Tag("linux") // It sends multicast through the interface that the sender is bound to.
-    @DisabledIfSystemProperty(named = "sluice.qemu", matches = "true", disabledReason = "qemu lacks IP_MULTICAST_IF")
     void aMemberHearsItsGroupUntilItLeaves() throws IOException {
         NetworkInterface loopback = NetworkInterface.getByInetAddress(InetAddress.getAllByName("127.0.0.1")[0]);
         InetAddress group = InetAddress.getAllByName("239.255.71.7")[0];

@@ -19,14 +19,13 @@ enum StreamType {
     FILE,
     NAMED_PIPE;
 
-    /** Tells whether the type can be tested here. qemu has no termios2, and is slow at TLS, which makes no native call. */
+    /** Tells whether the type can be tested here. An emulator leaves out TLS, which makes no native call. */
     boolean isAvailable() {
         boolean windows = OS.WINDOWS.isCurrentOs();
-        boolean qemu = Boolean.getBoolean("sluice.qemu");
         return switch (this) {
             case UNIX, DESCRIPTOR -> !windows;
-            case SERIAL -> OS.LINUX.isCurrentOs() && !qemu;
-            case TLS, TLS_OVER_PIPES -> !qemu;
+            case SERIAL -> OS.LINUX.isCurrentOs();
+            case TLS, TLS_OVER_PIPES -> !"false".equals(System.getProperty("sluice.tls"));
             case NAMED_PIPE -> windows;
             case TCP, PIPE, CHILD, FILE -> true;
         };

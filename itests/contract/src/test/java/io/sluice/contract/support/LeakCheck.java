@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CyclicBarrier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,8 +30,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class LeakCheck implements BeforeEachCallback, AfterEachCallback {
     /** Those of the JDK and the test runner. On JDK 25, {@link Process#onExit} starts a worker of the common pool. */
-    private static final String FOREIGN_THREADS =
-            "(?s)(process reaper|ForkJoinPool\\.commonPool|junit-|surefire-|Attach).*";
+    private static final Pattern FOREIGN_THREADS =
+            Pattern.compile("(?s)(process reaper|ForkJoinPool\\.commonPool|junit-|surefire-|Attach).*");
+
+    private static final Pattern FOREIGN_FILES =
+            Pattern.compile("(?s)|.*\\.jar|.*/lib/modules|/dev/u?random|/sys/fs/cgroup/.*");
 
     /** Where Linux lists this process's descriptors. */
     public static final Path DESCRIPTORS = Path.of("/proc/self/fd");
@@ -79,7 +83,7 @@ public final class LeakCheck implements BeforeEachCallback, AfterEachCallback {
     private static Stream<String> resources() {
         Stream<String> reactors = Reactors.shared().reactors().stream().map(status -> "reactor " + status.id());
         Stream<String> threads = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !thread.getName().matches(FOREIGN_THREADS))
+                .filter(thread -> !FOREIGN_THREADS.matcher(thread.getName()).matches())
                 .map(thread -> "thread " + thread.getName() + " " + System.identityHashCode(thread));
         return Stream.of(reactors, threads, descriptors().stream()).flatMap(part -> part);
     }
@@ -100,7 +104,7 @@ public final class LeakCheck implements BeforeEachCallback, AfterEachCallback {
         List<String> open = new ArrayList<>();
         for (String number : numbers) {
             String target = target(number);
-            if (!target.matches("(?s)|.*\\.jar|.*/lib/modules|/dev/u?random|/sys/fs/cgroup/.*")) {
+            if (!FOREIGN_FILES.matcher(target).matches()) {
                 open.add(number + " " + target);
             }
         }

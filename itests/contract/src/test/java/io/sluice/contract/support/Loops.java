@@ -29,6 +29,7 @@ public final class Loops implements BeforeEachCallback, AfterEachCallback {
     public record Pair<S>(S near, S far) {}
 
     private static final int SCALE_PERCENT = Integer.getInteger("sluice.scalePercent", 100);
+    private static final int IDLE_WAITS = 20;
 
     private final LeakCheck leaks = new LeakCheck();
     private final ArrayDeque<AutoCloseable> opened = new ArrayDeque<>();
@@ -121,12 +122,19 @@ public final class Loops implements BeforeEachCallback, AfterEachCallback {
         join(loop.sleep(Duration.ofMillis(1)));
     }
 
-    /** Asserts that a loop sleeps. One that spins would poll thousands of times. */
+    /**
+     * Asserts that a loop sleeps. One that spins would poll thousands of times in every period. In the first few, io_uring
+     * may still be taking its provided buffers back, with a wait for each.
+     */
     public static void assertIdle(EventLoop loop) {
         settle(loop);
-        long before = loop.reactor().counters().nativeWaits();
-        join(loop.sleep(Duration.ofMillis(30)));
-        assertThat(loop.reactor().counters().nativeWaits() - before).as("waits").isLessThan(20);
+        long waits = Long.MAX_VALUE;
+        for (int period = 0; period < 5 && waits >= IDLE_WAITS; period++) {
+            long before = loop.reactor().counters().nativeWaits();
+            join(loop.sleep(Duration.ofMillis(30)));
+            waits = loop.reactor().counters().nativeWaits() - before;
+        }
+        assertThat(waits).as("waits").isLessThan(IDLE_WAITS);
     }
 
     /** Blocks a loop until the returned future is completed. */

@@ -30,6 +30,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class ReplugTest {
     private static final int ROUNDS = 50;
 
+    /** QEMU 7.2 can crash if the far end sends while it removes the adapter. The port's own calls go on meanwhile. */
+    private static final Object SENDING = new Object();
+
     @RegisterExtension
     final Loops loops = new Loops();
 
@@ -58,7 +61,9 @@ class ReplugTest {
             if (round % 2 == 1) {
                 engine.suspend();
             }
-            VirtualMachine.unplugUsb();
+            synchronized (SENDING) {
+                VirtualMachine.unplugUsb();
+            }
             engine.resume();
 
             assertThat(join(traffic)).as("round %d", round).isInstanceOf(PortDisconnectedException.class);
@@ -91,7 +96,9 @@ class ReplugTest {
     private static int echo(FileChannel far) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(256);
         while (far.read(bytes.clear()) > 0) {
-            far.write(bytes.flip());
+            synchronized (SENDING) {
+                far.write(bytes.flip());
+            }
         }
         return 0;
     }

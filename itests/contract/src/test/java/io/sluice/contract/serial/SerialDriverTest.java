@@ -177,14 +177,15 @@ class SerialDriverTest {
         IoFuture<Integer> read = wire.port().readFully(ByteBuffer.allocate(count));
 
         for (int i = 0; i < count; i++) {
+            Loops.settle(loops.loop());
             onLoop(() -> {
                 // The byte comes while the loop is here, with its read in the kernel.
-                wire.send("x");
-                for (int j = 0; j < 5; j++) {
+                Future<Integer> sent = Patience.start(() -> wire.far().write(bytes("x")));
+                for (int j = 0; j < 3 || !sent.isDone(); j++) {
                     wire.port().setBreak(true);
                     wire.port().setBreak(false);
                 }
-                return true;
+                return sent.get();
             });
         }
 

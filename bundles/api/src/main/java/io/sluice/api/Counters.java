@@ -10,8 +10,8 @@ package io.sluice.api;
  * @param nativeWaits times that the backend was asked for events, blocking or not
  * @param events events returned
  * @param wakeups wakeup events returned, after coalescing
- * @param bytesRead bytes that operations read
- * @param bytesWritten bytes that operations wrote
+ * @param bytesRead bytes read
+ * @param bytesWritten bytes written
  * @param refusals calls refused because a table was full
  * @param staleResults kernel reports dropped because their generation had ended
  * @param swaps times that a backend took over

@@ -39,7 +39,9 @@ public interface Event {
         /** A worker of the blocking pool did the work. */
         POOL,
         /** The reactor alone: a timer, a wakeup, or an operation that ended before it began. */
-        REACTOR
+        REACTOR,
+        /** The system had the file's bytes in memory, and a call that does not block copied them. */
+        CACHE
     }
 
     /** Returns what happened. */

@@ -25,5 +25,7 @@ public enum OperationKind {
     /** {@link Reactor#awaitSignal}. */
     SIGNAL,
     /** {@code submit}. */
-    TASK
+    TASK,
+    /** {@link Reactor#copy}. */
+    COPY
 }

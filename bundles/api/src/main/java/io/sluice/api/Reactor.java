@@ -11,8 +11,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * A bounded source of events, driven by one thread. No user code runs inside it.
  *
  * <p><b>Threads.</b> The thread that opens a reactor owns it until that thread ends or calls {@link #disown}; the next
- * thread to use it is then the owner. Any thread may call {@link #wakeup}, {@link #close} and the methods that only
- * describe the reactor. Any other call from another thread is {@code reactor.invalid}.
+ * thread to use it is then the owner. Any thread may call {@link #wakeup}, {@link #close}, {@link #countBytes} and the
+ * methods that only describe the reactor. Any other call from another thread is {@code reactor.invalid}.
  *
  * <p><b>Operations.</b> Each method that starts one returns its id. The operation begins no later than the next poll
  * and ends in exactly one {@link Event.Kind#COMPLETED} event, which carries the attachment and returns the buffers. A
@@ -43,6 +43,9 @@ public interface Reactor extends AutoCloseable {
 
     /** Returns the occupancy and totals. */
     Counters counters();
+
+    /** Adds bytes to the {@link #counters} that moved on a registered handle with no operation. Safe from any thread. */
+    void countBytes(long read, long written);
 
     /** Returns the backend, owner and counters. */
     ReactorStatus status();
@@ -119,6 +122,25 @@ public interface Reactor extends AutoCloseable {
 
     /** Writes to a file at a byte position. */
     long writeAt(Registration registration, IoBuffer buffer, long position, @Nullable Object attachment);
+
+    /**
+     * Has the kernel move up to {@code count} bytes from a file to {@code sink}, on a worker of the blocking pool. The
+     * result is their number, 0 if a socket has no room, or the end of the file. The event names the sink, and ending
+     * either registration cancels the operation.
+     *
+     * <p>A file gets a copy at {@code sinkPosition}; the operation fails if the two file systems cannot do that. A
+     * connection ignores that position, and sends the file's own pages, so its peer can see changes to the file that
+     * are made even after the event.
+     *
+     * @throws ReactorException {@code reactor.unsupported_platform} except on Linux, and for a socket that blocks
+     */
+    long copy(
+            Registration file,
+            long position,
+            int count,
+            Registration sink,
+            long sinkPosition,
+            @Nullable Object attachment);
 
     /** Forces a file's completed writes to storage, and its metadata too if asked. */
     long sync(Registration registration, boolean metadata, @Nullable Object attachment);

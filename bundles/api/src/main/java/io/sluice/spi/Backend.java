@@ -1,6 +1,7 @@
 package io.sluice.spi;
 
 import io.sluice.api.Capabilities;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -24,6 +25,11 @@ public interface Backend {
 
     /** Checks that drivers can run in this process, or throws a {@link io.sluice.api.ReactorException} that says why not. */
     void probe();
+
+    /** Names the way in which drivers make their frequent system calls, if they make any. Asked after {@link #probe}. */
+    default Optional<String> binding() {
+        return Optional.empty();
+    }
 
     /** Opens a driver for one reactor. If it throws, it leaves nothing open. */
     Driver open(DriverHost host);

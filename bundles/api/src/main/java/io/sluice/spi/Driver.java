@@ -16,6 +16,9 @@ public interface Driver {
     /** The deadline of a wait that has none. */
     long NO_DEADLINE = Long.MAX_VALUE;
 
+    /** What {@link #readCached} returns for a read that must be submitted, or go to the pool. */
+    long NOT_CACHED = -1;
+
     /**
      * Starts serving a registration, with its current standing interest. If the kernel refuses, throws a {@link
      * io.sluice.api.ReactorException} and leaves the handle unchanged. During a switch, the old driver may still have the
@@ -38,6 +41,15 @@ public interface Driver {
      * already be under way or done.
      */
     void submit(Operation operation);
+
+    /**
+     * Tries a positional read before it is submitted or goes to the pool, with calls that never wait for a disk. It only reads the
+     * operation, and returns the bytes moved, which are fewer than asked only at the end of the file, or {@link
+     * #NOT_CACHED}.
+     */
+    default long readCached(Operation operation) {
+        return NOT_CACHED;
+    }
 
     /**
      * Makes a submitted operation end soon: as cancelled if it moved nothing, and otherwise with its real result. It

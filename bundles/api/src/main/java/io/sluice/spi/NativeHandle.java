@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public abstract non-sealed class NativeHandle implements OwnedHandle {
+    /** What {@link #copyFrom} returns if a connection takes nothing now. */
+    public static final long NO_ROOM = Long.MIN_VALUE;
+
     private static final byte CALLER = 0;
     private static final byte REACTOR = 1;
     private static final byte ENDED = 2;
@@ -56,6 +59,19 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
      */
     public abstract long perform(Operation operation);
 
+    /** Tells whether this file or connection has {@link #copyFrom}. */
+    public boolean takesCopies() {
+        return false;
+    }
+
+    /**
+     * Does the work of {@link io.sluice.api.Reactor#copy} on a pool worker. It returns the bytes moved, 0 at the end of
+     * the file, {@link #NO_ROOM}, or the negated system error code.
+     */
+    public long copyFrom(NativeHandle file, long position, int count, long ownPosition) {
+        throw new UnsupportedOperationException(this + " takes no copies");
+    }
+
     /** Describes a system error code. */
     public abstract OsError error(int code);
 
@@ -77,6 +93,21 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
     /** Tells whether a connection is over in both directions, on a system that still names its peer then. */
     public boolean hasHungUp() {
         return false;
+    }
+
+    /** Returns a new set of calls for a connection, if this system has them. It may throw {@code reactor.limit}. */
+    public @Nullable SocketTransfers newTransfers() {
+        return null;
+    }
+
+    /** Like {@link #newTransfers}, for a UDP socket. */
+    public @Nullable DatagramTransfers newDatagramTransfers() {
+        return null;
+    }
+
+    /** Tells whether a reactor has the handle. That does not change while the caller holds this object's monitor. */
+    public final boolean isClaimed() {
+        return owner == REACTOR;
     }
 
     /** Tells whether each write is one message, which must not be cut. */

@@ -22,7 +22,7 @@ public interface Operation {
     /** Returns a small index, unique among live operations, for the driver's tables. */
     int slot();
 
-    /** Returns what to do; never {@link OperationKind#TASK}. */
+    /** Returns what to do; never {@link OperationKind#TASK} or {@link OperationKind#COPY}. */
     OperationKind kind();
 
     /** Returns the registration to do it on. */

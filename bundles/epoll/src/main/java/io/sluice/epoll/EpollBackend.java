@@ -2,10 +2,12 @@ package io.sluice.epoll;
 
 import io.sluice.api.Capabilities;
 import io.sluice.posix.ReadinessDriver;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.NativeAccess;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** The default backend on Linux. */
@@ -24,6 +26,11 @@ public final class EpollBackend implements Backend {
     public void probe() {
         NativeAccess.require("epoll", "linux");
         EpollPoller.probe();
+    }
+
+    @Override
+    public Optional<String> binding() {
+        return Optional.of(HotCalls.binding());
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.sluice.posix.Poller;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.Linux;
 import io.sluice.posix.sys.NativeBlock;
 import io.sluice.posix.sys.ReadinessBits;
@@ -38,6 +39,7 @@ final class EpollPoller implements Poller {
     private static final int MAX_BATCH = 1024;
     private static final int NOT_OPEN = -1;
 
+    private final HotCalls system = new HotCalls();
     private final NativeBlock change = new NativeBlock(EVENT_SIZE);
     private final NativeBlock timerSetting = new NativeBlock(Abi.constant("sizeof(struct itimerspec)"));
     private final NativeBlock one = new NativeBlock(Long.BYTES);
@@ -162,7 +164,7 @@ final class EpollPoller implements Poller {
     private boolean harvest(int timeoutMillis, int maxEvents, Listener listener) {
         int room = Math.max(1, Math.min(maxEvents, batchSize));
         boolean maySleep = !unproven.areAwaited() || renewDevices(listener);
-        int count = Linux.epollWait(epoll, events.address(), room, maySleep ? timeoutMillis : 0);
+        int count = system.epollWait(epoll, events.address(), room, maySleep ? timeoutMillis : 0);
         if (count == -Errno.EINTR) {
             return false;
         }
@@ -203,6 +205,6 @@ final class EpollPoller implements Poller {
 
     private int control(int command, int fd, int mask, long key) {
         change.bytes().putInt(MASK, mask).putLong(KEY, key);
-        return Linux.epollControl(epoll, command, fd, change.address());
+        return system.epollControl(epoll, command, fd, change.address());
     }
 }

@@ -6,6 +6,7 @@ import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
 import io.sluice.win32.Kernel;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
@@ -29,6 +30,11 @@ public final class IocpBackend implements Backend {
     @Override
     public void probe() {
         Kernel.system(NAME);
+    }
+
+    @Override
+    public Optional<String> binding() {
+        return Optional.of("JNA");
     }
 
     @Override

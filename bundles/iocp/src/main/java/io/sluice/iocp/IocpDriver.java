@@ -141,7 +141,8 @@ final class IocpDriver implements Driver {
             case ACCEPT -> sockets.accept(operation, request);
             case CONNECT -> sockets.connect(operation, request);
             case SIGNAL -> kernel.awaitClient(handle.raw(), request.overlapped());
-            case WAIT, SEND, SYNC, TASK -> throw new IllegalArgumentException(operation.kind() + " is not overlapped");
+            case WAIT, SEND, SYNC, TASK, COPY ->
+                throw new IllegalArgumentException(operation.kind() + " is not overlapped");
         };
     }
 

@@ -2,10 +2,12 @@ package io.sluice.iouring;
 
 import io.sluice.api.Capabilities;
 import io.sluice.api.Capabilities.Feature;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.NativeAccess;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
@@ -33,6 +35,11 @@ public final class IoUringBackend implements Backend {
     public void probe() {
         NativeAccess.require("io_uring", "linux");
         RingFactory.ofThisKernel().probe();
+    }
+
+    @Override
+    public Optional<String> binding() {
+        return Optional.of(HotCalls.binding());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.sluice.iouring;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.Linux;
 import io.sluice.posix.sys.MappedMemory;
 import io.sluice.spi.Driver;
@@ -23,6 +24,7 @@ final class Ring {
     private final int fd;
     private final List<MappedMemory> mappings = new ArrayList<>();
     private final WaitArgument timeout;
+    private final HotCalls system;
 
     /** Takes over the descriptor, and closes it if this throws. */
     Ring(int fd, Parameters parameters) {
@@ -36,6 +38,7 @@ final class Ring {
             submissions = new SubmissionQueue(parameters, rings, entries);
             completions = new CompletionQueue(parameters, rings);
             timeout = new WaitArgument();
+            system = new HotCalls();
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -85,7 +88,7 @@ final class Ring {
     }
 
     private int call(int completionsWanted, int flags, long argument, int argumentSize) {
-        long result = Linux.call(ENTER, fd, submissions.publish(), completionsWanted, flags, argument, argumentSize);
+        long result = system.call(ENTER, fd, submissions.publish(), completionsWanted, flags, argument, argumentSize);
         submissions.reclaim();
         return (int) result;
     }

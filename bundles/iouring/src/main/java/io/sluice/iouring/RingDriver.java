@@ -1,6 +1,7 @@
 package io.sluice.iouring;
 
 import io.sluice.internal.Slots;
+import io.sluice.posix.CachedReads;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
 import io.sluice.spi.Operation;
@@ -22,6 +23,7 @@ final class RingDriver implements Driver {
     private final RequestScheduler scheduler;
     private final WakeRequest wakeRequest;
     private final PooledReads pooledReads;
+    private final CachedReads cachedReads;
     private final Slots<InterestPoll> interestPolls = new Slots<>();
     private final Slots<OperationRequest> requests = new Slots<>();
 
@@ -32,6 +34,7 @@ final class RingDriver implements Driver {
         scheduler = new RequestScheduler(ring);
         WakeRequest opened = null;
         try {
+            cachedReads = new CachedReads();
             opened = new WakeRequest(scheduler);
             pooledReads = new PooledReads(ring, scheduler);
         } catch (RuntimeException e) {
@@ -77,6 +80,12 @@ final class RingDriver implements Driver {
             requests.set(operation.slot(), request);
         }
         request.begin(operation, interestPollOf(operation.target()));
+    }
+
+    /** A plain call costs less than a request, and its result needs no turn of the ring. */
+    @Override
+    public long readCached(Operation operation) {
+        return cachedReads.read(operation);
     }
 
     @Override

@@ -2,10 +2,12 @@ package io.sluice.kqueue;
 
 import io.sluice.api.Capabilities;
 import io.sluice.posix.ReadinessDriver;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.Kqueues;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** The default backend on macOS and FreeBSD. */
@@ -23,6 +25,11 @@ public final class KqueueBackend implements Backend {
     @Override
     public void probe() {
         Kqueues.ofThisSystem();
+    }
+
+    @Override
+    public Optional<String> binding() {
+        return Optional.of(HotCalls.binding());
     }
 
     @Override

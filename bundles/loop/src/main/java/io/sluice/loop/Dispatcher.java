@@ -68,7 +68,7 @@ final class Dispatcher implements CommandQueue.Runner, Supplier<@Nullable EventL
     final Activity activity = new Activity();
     final ResourceTable resources = new ResourceTable();
     final Slots<DescriptorWakers> descriptorWakers = new Slots<>();
-    final BufferAllocator allocator = new BufferAllocator(this::postOwn);
+    final BufferAllocator allocator = new BufferAllocator(this::postOwn, Watchdog::alert);
     final OperationContext forever = OperationContext.create();
 
     private final EventBatch batch;

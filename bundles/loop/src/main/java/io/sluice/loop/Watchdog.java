@@ -77,7 +77,7 @@ final class Watchdog {
         }
     }
 
-    /** Called once a turn, after its first callback has been counted. */
+    /** Called once a turn, after its first callback has been counted, and when an allocator grows. */
     static void alert() {
         Thread sleeper = dozing;
         if (sleeper != null) {

@@ -2,10 +2,12 @@ package io.sluice.poll;
 
 import io.sluice.api.Capabilities;
 import io.sluice.posix.ReadinessDriver;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.NativeAccess;
 import io.sluice.spi.Backend;
 import io.sluice.spi.Driver;
 import io.sluice.spi.DriverHost;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** The backend that needs least from a kernel. Each wait costs time for every registration, so it must be named. */
@@ -23,6 +25,11 @@ public final class PollBackend implements Backend {
     @Override
     public void probe() {
         NativeAccess.require();
+    }
+
+    @Override
+    public Optional<String> binding() {
+        return Optional.of(HotCalls.binding());
     }
 
     @Override

@@ -23,7 +23,7 @@ final class PollPoller implements Poller {
     private static final boolean MAC_OS = Abi.current().system().equals("macosx");
     private static final int MAX_ENTRIES = MAC_OS ? Abi.constant("OPEN_MAX") : Integer.MAX_VALUE;
 
-    private final PollArray entries = new PollArray();
+    private final PollArray entries = new PollArray(64);
     private final NativeBlock wakeByte = new NativeBlock(1);
     private final NativeBlock drained = new NativeBlock(DRAIN_BYTES);
     private final int[] wakePipe = new int[2];

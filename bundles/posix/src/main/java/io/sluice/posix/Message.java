@@ -8,7 +8,6 @@ import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.Operation;
 import java.net.SocketAddress;
-import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,6 @@ public final class Message {
     private static final int LENGTH = Abi.constant("offsetof(struct iovec, iov_len)");
     private static final int MSG_TRUNC = Abi.constant("MSG_TRUNC");
 
-    private final byte[] received = new byte[ADDRESS_ROOM];
     private Peer sender = new Peer();
     private NativeBlock block = new NativeBlock(VECTORS + VECTOR_SIZE);
 
@@ -95,18 +93,9 @@ public final class Message {
     /** Returns where the datagram received came from, or null if its sender has no address. */
     @Nullable
     SocketAddress sender() {
-        int length = nameLength();
-        block.bytes().get(0, received, 0, length);
-        if (!sender.isEncodedAs(received, length)) {
-            SocketAddress address = AddressCodec.CURRENT.decode(block.bytes(), length);
-            boolean unnamed = address instanceof UnixDomainSocketAddress unix
-                    && unix.getPath().toString().isEmpty();
-            sender.remember(unnamed ? null : address, block.bytes(), length);
-        }
-        return sender.address();
+        return sender.decode(block.bytes(), nameLength());
     }
 
-    @SuppressWarnings("ReferenceEquality") // InetAddress.equals ignores the IPv6 scope.
     private int putDestination(Operation operation) {
         SocketAddress address = operation.address();
         if (address == null) {
@@ -116,13 +105,6 @@ public final class Message {
         if (operation.kind() == OperationKind.CONNECT) {
             return AddressCodec.CURRENT.encodePeer(address, socket.family(), block.bytes());
         }
-        Peer destination = socket.peers().destination();
-        if (address == destination.address()) {
-            destination.copyTo(block.bytes());
-        } else {
-            destination.remember(
-                    address, block.bytes(), AddressCodec.CURRENT.encodePeer(address, socket.family(), block.bytes()));
-        }
-        return destination.length();
+        return socket.peers().destination().encode(address, socket.family(), block.bytes());
     }
 }

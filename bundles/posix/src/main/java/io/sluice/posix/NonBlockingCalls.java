@@ -6,6 +6,7 @@ import io.sluice.api.ReactorException;
 import io.sluice.posix.handle.PosixHandle;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.Libc;
 import io.sluice.posix.sys.NativeBlock;
 import io.sluice.spi.DirectBuffer;
@@ -17,6 +18,7 @@ final class NonBlockingCalls {
     private static final int RECEIVE_FLAGS = Abi.constant("MSG_DONTWAIT");
     private static final int SEND_FLAGS = RECEIVE_FLAGS | Abi.constant("MSG_NOSIGNAL");
 
+    private final HotCalls system = new HotCalls();
     private final Message message = new Message();
 
     /** Returns true if the operation has ended, and false if it must wait for readiness. */
@@ -61,7 +63,7 @@ final class NonBlockingCalls {
                 : attemptMessage(operation, fd, socket);
     }
 
-    private static boolean readPooled(Operation operation, int fd, boolean socket, DirectBufferPool pool) {
+    private boolean readPooled(Operation operation, int fd, boolean socket, DirectBufferPool pool) {
         DirectBuffer buffer;
         try {
             buffer = pool.take();
@@ -72,8 +74,8 @@ final class NonBlockingCalls {
         return ResultMapping.reportPooled(operation, result, buffer);
     }
 
-    private static long read(int fd, boolean socket, long address, int count) {
-        return result(socket ? Libc.recv(fd, address, count, RECEIVE_FLAGS) : Libc.read(fd, address, count));
+    private long read(int fd, boolean socket, long address, int count) {
+        return socket ? system.recv(fd, address, count, RECEIVE_FLAGS) : system.read(fd, address, count);
     }
 
     private boolean write(Operation operation, int fd, boolean socket) {
@@ -83,7 +85,7 @@ final class NonBlockingCalls {
         long address = NativeBlock.addressOf(operation, 0);
         int count = operation.length(0);
         return ResultMapping.report(
-                operation, result(socket ? Libc.send(fd, address, count, SEND_FLAGS) : Libc.write(fd, address, count)));
+                operation, socket ? system.send(fd, address, count, SEND_FLAGS) : system.write(fd, address, count));
     }
 
     private boolean attemptMessage(Operation operation, int fd, boolean socket) {
@@ -100,21 +102,19 @@ final class NonBlockingCalls {
                 ResultMapping.report(operation, result(Libc.connect(fd, message.name(), message.nameLength())));
             case READ ->
                 ResultMapping.report(
-                        operation,
-                        socket ? receive(fd) : result(Libc.readv(fd, message.vectors(), operation.bufferCount())));
+                        operation, socket ? receive(fd) : system.readv(fd, message.vectors(), operation.bufferCount()));
             case WRITE ->
                 ResultMapping.report(
-                        operation,
-                        socket ? send(fd) : result(Libc.writev(fd, message.vectors(), operation.bufferCount())));
+                        operation, socket ? send(fd) : system.writev(fd, message.vectors(), operation.bufferCount()));
             default -> throw new AssertionError(operation.kind());
         };
     }
 
     private long receive(int fd) {
-        return result(Libc.recvmsg(fd, message.header(), RECEIVE_FLAGS));
+        return system.recvmsg(fd, message.header(), RECEIVE_FLAGS);
     }
 
     private long send(int fd) {
-        return result(Libc.sendmsg(fd, message.header(), SEND_FLAGS));
+        return system.sendmsg(fd, message.header(), SEND_FLAGS);
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.api.OperationKind;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Slots;
 import io.sluice.posix.handle.PosixHandle;
+import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Errno;
 import io.sluice.posix.sys.PollArray;
 import io.sluice.spi.Driver;
@@ -37,6 +38,7 @@ public final class ReadinessDriver implements Driver {
 
     private final DriverHost host;
     private final NonBlockingCalls calls = new NonBlockingCalls();
+    private final @Nullable CachedReads cachedReads = Abi.current().has("RWF_NOWAIT") ? new CachedReads() : null;
     private final Slots<ReadinessState> states = new Slots<>();
     private final AlwaysReady alwaysReady = new AlwaysReady();
     private final Findings findings = new Findings();
@@ -107,6 +109,11 @@ public final class ReadinessDriver implements Driver {
     }
 
     @Override
+    public long readCached(Operation operation) {
+        return cachedReads == null ? NOT_CACHED : cachedReads.read(operation);
+    }
+
+    @Override
     public void cancel(Operation operation) {
         if (stateOf(operation.target()).unpark(operation)) {
             operation.completeCancelled();
@@ -160,7 +167,7 @@ public final class ReadinessDriver implements Driver {
                 }
                 yield !state.waitedForInput || !state.armed.includesAny(Interest.READ);
             }
-            case READ_AT, WRITE_AT, SYNC, SIGNAL, TASK ->
+            case READ_AT, WRITE_AT, SYNC, SIGNAL, TASK, COPY ->
                 throw new ReactorException(
                         ErrorCode.UNSUPPORTED_PLATFORM, "a readiness backend does not serve " + kind + " operations");
         };

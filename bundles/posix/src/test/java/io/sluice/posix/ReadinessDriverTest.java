@@ -159,7 +159,7 @@ class ReadinessDriverTest {
         connect.address = address;
         driver.submit(connect);
         driver.cancel(connect);
-        PollArray settled = new PollArray();
+        PollArray settled = new PollArray(64);
         settled.set(0, (int) target.handle().raw(), Interest.WRITE);
         assertThat(settled.poll(1, TimeUnit.MINUTES.toNanos(1))).isOne();
 

@@ -32,6 +32,6 @@ public final class BlockingDatagrams {
     /** Sends the buffer's remaining bytes as one datagram; a null address means the connected peer. */
     public void send(ByteBuffer source, @Nullable InetSocketAddress to) throws IOException {
         Blocking.check(socket.loop());
-        Blocking.awaitWrite(socket, socket.send(source, to, timeout, true));
+        Blocking.awaitWrite(socket, socket.send(source, to, timeout, true), 0);
     }
 }

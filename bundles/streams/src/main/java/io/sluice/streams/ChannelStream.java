@@ -50,6 +50,11 @@ class ChannelStream extends AbstractIoObject implements DuplexStream {
     }
 
     @Override
+    public void readSome(Duration timeout, Callback<IoBuffer> callback) {
+        stream().reads.read(null, Deadlines.after(timeout), present(callback));
+    }
+
+    @Override
     public IoFuture<Integer> readSome(ByteBuffer[] destinations, Duration timeout) {
         return stream().reads.read(Arguments.copyOf(destinations, "buffers"), false, Deadlines.after(timeout), false);
     }

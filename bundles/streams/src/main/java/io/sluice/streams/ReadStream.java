@@ -33,6 +33,12 @@ public interface ReadStream extends IoObject {
      */
     void readSome(BufferPool pool, Duration timeout, Callback<IoBuffer> callback);
 
+    /**
+     * Like {@link #readSome(BufferPool, Duration, Callback)}, with a buffer from the loop's memory. That is larger while
+     * bytes come in bulk and the reads are made on the loop, and the read waits while memory is short.
+     */
+    void readSome(Duration timeout, Callback<IoBuffer> callback);
+
     /** Reads up to 64 KiB, filling each buffer before the next, and gives the count or -1 at the end of the stream. */
     IoFuture<Integer> readSome(ByteBuffer[] destinations, Duration timeout);
 

@@ -22,10 +22,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A UDP socket. Each send is one datagram and each receive gives one, which may be empty. Calls take
- * turns, and each fails alone. A datagram that arrives for a
- * cancelled future or an interrupted thread goes to the next receive. Addresses must be resolved. The methods that throw
- * {@link IOException} wait for the loop as {@link EventLoop#call} does.
+ * A UDP socket. Each send is one datagram and each receive gives one, unless it names a {@link DatagramBatch}. A datagram
+ * may be empty. Calls take turns, and each fails alone. A datagram that arrives for a cancelled future or an interrupted
+ * thread goes to the next receive. Addresses must be resolved. The methods that throw {@link IOException} wait for the
+ * loop as {@link EventLoop#call} does.
  */
 public final class UdpSocket extends HandleObject {
     /** Creates a socket that is closed until a UDP socket is {@link #assign}ed to it. */
@@ -89,6 +89,28 @@ public final class UdpSocket extends HandleObject {
     /** Sends without a timeout. */
     public IoFuture<Integer> send(ByteBuffer source, @Nullable InetSocketAddress to) {
         return send(source, to, FOREVER);
+    }
+
+    /**
+     * Waits for a datagram, and adds it to the batch with those that have arrived behind it, as far as there is room. The
+     * callback gets their number. Only Linux gives more than one for each call.
+     */
+    public void receive(DatagramBatch batch, Duration timeout, IoCallback callback) {
+        udp().receive(
+                        Arguments.present(batch, "batch").datagrams,
+                        Deadlines.after(timeout),
+                        Arguments.present(callback, "callback"));
+    }
+
+    /**
+     * Sends a batch's datagrams in order, and removes them from it. The callback gets their number. After a failure, the
+     * datagram that met it is the batch's first.
+     */
+    public void send(DatagramBatch batch, Duration timeout, IoCallback callback) {
+        udp().send(
+                        Arguments.present(batch, "batch").datagrams,
+                        Deadlines.after(timeout),
+                        Arguments.present(callback, "callback"));
     }
 
     /** Counts the sends that wait, as {@link WriteStream#queuedWrites} does. */

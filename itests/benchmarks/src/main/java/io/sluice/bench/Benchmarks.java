@@ -8,7 +8,7 @@ import io.sluice.bench.report.Chart;
 import io.sluice.bench.report.Page;
 import io.sluice.bench.report.Tables;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,15 +66,9 @@ public final class Benchmarks {
 
     private static void report(List<Result> results, boolean write) throws IOException {
         String tables = Tables.of(Machine.describe(), results);
-        String chart = Chart.of(results);
         System.out.println(tables);
-        Files.writeString(Machine.scratch().resolve("performance.md"), tables);
-        Files.writeString(Machine.scratch().resolve("performance.svg"), chart);
-        if (write) {
-            Page.update(Machine.root().resolve("docs"), tables, chart);
-        }
-        System.err.println("Wrote performance.md and performance.svg in "
-                + (write ? Machine.root().resolve("docs") : Machine.scratch()));
+        Path folder = write ? Machine.root().resolve("docs") : Machine.scratch();
+        System.err.println("Wrote " + Page.write(folder, Runtime.version().feature(), tables, Chart.of(results)));
     }
 
     private void show(String step) {

@@ -17,7 +17,7 @@ record Options(Plan plan, List<Row> rows, boolean list, boolean write) {
               --list      print the rows and run nothing
               --rounds N  give each contestant N windows
               --quick     only check that the rows work; the figures mean nothing
-              --write     put the results of a full run into docs/performance.md and docs/performance.svg""";
+              --write     put the results of a full run into docs, on the page for this version of Java""";
 
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     static Options parse(List<String> arguments) {

@@ -65,15 +65,11 @@ class ReportTest {
     }
 
     @Test
-    void replacesOnlyTheResultsInTheManual(@TempDir Path docs) throws IOException {
-        Path page = Files.copy(Path.of("../../docs/performance.md"), docs.resolve("performance.md"));
+    void eachVersionOfJavaHasAPageOfItsOwn(@TempDir Path docs) throws IOException {
+        Path page = Page.write(docs, 17, "100% of the tables", "first chart");
+        Page.write(docs, 25, "other tables", "second chart");
 
-        Page.update(docs, "first tables", "first chart");
-        Page.update(docs, "second tables", "second chart");
-
-        assertThat(Files.readString(page))
-                .contains("# Performance", "second tables", "## Method")
-                .doesNotContain("first tables");
-        assertThat(docs.resolve("performance.svg")).hasContent("second chart");
+        assertThat(page).content().contains("Java 17", "(results-java17.svg)", "100% of the tables");
+        assertThat(docs.resolve("results-java17.svg")).hasContent("first chart");
     }
 }

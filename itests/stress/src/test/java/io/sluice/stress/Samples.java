@@ -29,6 +29,7 @@ import io.sluice.loop.Waker;
 import io.sluice.streams.BlockingDatagrams;
 import io.sluice.streams.ChildProcess;
 import io.sluice.streams.Command;
+import io.sluice.streams.DatagramBatch;
 import io.sluice.streams.DuplexStream;
 import io.sluice.streams.Inotify;
 import io.sluice.streams.InotifyEvent;
@@ -187,6 +188,11 @@ final class Samples implements AutoCloseable {
                 TcpStream.class,
                 () -> TcpStream.connect(loop(), get(InetSocketAddress.class)).get());
         add(UdpSocket.class, () -> UdpSocket.open(loop(), ANY_PORT));
+        add(DatagramBatch.class, () -> {
+            DatagramBatch batch = DatagramBatch.allocate(2, 8);
+            batch.add(get(InetSocketAddress.class)).produce(4);
+            return batch;
+        });
         add(BlockingDatagrams.class, () -> get(UdpSocket.class).blocking(get(Duration.class)));
         add(PositionalFile.class, () -> PositionalFile.open(loop(), get(Path.class), READ, WRITE));
         add(StreamFile.class, () -> StreamFile.open(loop(), get(Path.class), READ, WRITE));

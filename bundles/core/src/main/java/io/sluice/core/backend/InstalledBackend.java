@@ -52,7 +52,11 @@ public final class InstalledBackend {
         }
         return refusal != null
                 ? new BackendStatus(name(), false, refusal)
-                : new BackendStatus(name(), true, "model=" + capabilities.model());
+                : new BackendStatus(
+                        name(),
+                        true,
+                        "model=" + capabilities.model()
+                                + current.binding().map(" calls="::concat).orElse(""));
     }
 
     public Driver open(DriverHost host) {

@@ -36,6 +36,10 @@ final class Admission {
                         : null;
             case READ_AT, WRITE_AT, SYNC ->
                 isStorage(handle) || type == OwnedHandle.Type.DEVICE ? null : "a file or a device";
+            case COPY ->
+                type == OwnedHandle.Type.FILE || type == OwnedHandle.Type.STREAM_SOCKET
+                        ? null
+                        : "a file or a connection";
             case ACCEPT, CONNECT -> type.isSocket() ? null : "a socket";
             case RECEIVE, SEND -> type == OwnedHandle.Type.DATAGRAM_SOCKET ? null : "a datagram socket";
             case WAIT, SIGNAL, TASK -> null;
@@ -49,6 +53,8 @@ final class Admission {
     static void checkFeature(Capabilities backend, OperationKind kind, NativeHandle handle) {
         if (kind == OperationKind.WAIT) {
             checkReadiness(backend, handle);
+        } else if (kind == OperationKind.COPY && !handle.takesCopies()) {
+            throw new ReactorException(ErrorCode.UNSUPPORTED_PLATFORM, "the system cannot copy a file to " + handle);
         } else if (kind == OperationKind.SIGNAL) {
             if (!backend.has(Capabilities.Feature.OBJECT_WAIT)) {
                 throw unsupported(backend, "waits for kernel objects");
@@ -63,7 +69,7 @@ final class Admission {
         return switch (kind) {
             case READ_AT, WRITE_AT -> !backend.has(Capabilities.Feature.NATIVE_FILE_IO);
             case SYNC -> !backend.has(Capabilities.Feature.NATIVE_FILE_SYNC);
-            case TASK -> true;
+            case TASK, COPY -> true;
             default -> false;
         };
     }

@@ -142,6 +142,11 @@ public final class CoreReactor implements Reactor {
     }
 
     @Override
+    public void countBytes(long read, long written) {
+        counters.countBeside(read, written);
+    }
+
+    @Override
     public ReactorStatus status() {
         Optional<String> backend = Optional.ofNullable(current.backend()).map(InstalledBackend::name);
         return new ReactorStatus(id, opener, ownership.ownerName(), backend, capacity, counters());
@@ -255,6 +260,24 @@ public final class CoreReactor implements Reactor {
     @Override
     public long writeAt(Registration registration, IoBuffer buffer, long position, @Nullable Object attachment) {
         return startAt(OperationKind.WRITE_AT, registration, buffer, position, attachment);
+    }
+
+    @Override
+    public long copy(
+            Registration file,
+            long position,
+            int count,
+            Registration sink,
+            long sinkPosition,
+            @Nullable Object attachment) {
+        lock.enter();
+        try {
+            return requests.startCopy(file, position, count, sink, sinkPosition, attachment);
+        } catch (Error e) {
+            throw fail(e);
+        } finally {
+            lock.exit();
+        }
     }
 
     @Override

@@ -97,7 +97,11 @@ final class Delivery {
         if (Ids.tag(id) == Ids.OPERATION) {
             OperationEntry operation = operations.table.at(Ids.slot(id));
             RegistrationEntry registration = operation.registration;
+            FileRange range = operation.range;
             operations.deliver(operation, event);
+            if (range != null) {
+                registrations.closeIfFinished(range.file());
+            }
             if (registration != null) {
                 registrations.closeIfFinished(registration);
             }

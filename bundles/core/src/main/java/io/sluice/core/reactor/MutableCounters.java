@@ -3,6 +3,7 @@ package io.sluice.core.reactor;
 import io.sluice.api.Counters;
 import io.sluice.api.ErrorCode;
 import io.sluice.api.ReactorException;
+import java.util.concurrent.atomic.LongAdder;
 
 /** One reactor's running totals. Other threads read them without the lock, for display only. */
 final class MutableCounters {
@@ -16,6 +17,19 @@ final class MutableCounters {
     long staleResults;
     long swaps;
     long quarantined;
+
+    private final LongAdder readBeside = new LongAdder();
+    private final LongAdder writtenBeside = new LongAdder();
+
+    /** Counts bytes that no operation moved. Any thread. */
+    void countBeside(long read, long written) {
+        if (read > 0) {
+            readBeside.add(read);
+        }
+        if (written > 0) {
+            writtenBeside.add(written);
+        }
+    }
 
     /** Counts a call that met a full table, and returns the error for it. */
     ReactorException full(int limit, String what) {
@@ -34,8 +48,8 @@ final class MutableCounters {
                 nativeWaits,
                 events,
                 wakeups,
-                bytesRead,
-                bytesWritten,
+                bytesRead + readBeside.sum(),
+                bytesWritten + writtenBeside.sum(),
                 refusals,
                 staleResults,
                 swaps,

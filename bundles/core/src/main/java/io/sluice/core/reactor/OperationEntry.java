@@ -76,6 +76,9 @@ final class OperationEntry implements Operation {
     @Nullable
     BlockingPool workers;
 
+    @Nullable
+    FileRange range;
+
     /** The failure to report if it comes back cancelled. Null until its user cancels it, or it expires. */
     @Nullable
     ReactorException cancelReason;
@@ -114,6 +117,7 @@ final class OperationEntry implements Operation {
         address = null;
         task = null;
         workers = null;
+        range = null;
         cancelReason = null;
         cancelling = false;
         nonBlockingCall = false;

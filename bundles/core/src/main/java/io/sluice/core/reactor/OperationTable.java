@@ -1,6 +1,7 @@
 package io.sluice.core.reactor;
 
 import io.sluice.api.OperationKind;
+import io.sluice.api.OwnedHandle;
 import io.sluice.core.id.IdTable;
 import io.sluice.core.id.Ids;
 import io.sluice.internal.Slots;
@@ -56,9 +57,17 @@ final class OperationTable {
         }
     }
 
-    void forEach(RegistrationEntry registration, Consumer<OperationEntry> action) {
+    /** Visits a registration's operations, and the unfinished copies from it. Only those take a walk over all slots. */
+    void forEachUsing(RegistrationEntry registration, Consumer<OperationEntry> action) {
         for (int slot = registration.firstOperation; slot != OperationEntry.NO_SLOT; slot = at(slot).next) {
             action.accept(at(slot));
+        }
+        if (registration.unfinished > 0 && registration.handle().type() == OwnedHandle.Type.FILE) {
+            peek(operation -> {
+                if (operation.range != null && operation.range.file() == registration && operation.isUnfinished()) {
+                    action.accept(operation);
+                }
+            });
         }
     }
 

@@ -10,6 +10,7 @@ import io.sluice.core.id.Ids;
 import io.sluice.core.timer.Timeline;
 import io.sluice.core.timer.TimerQueue;
 import io.sluice.internal.Arguments;
+import io.sluice.spi.Driver;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
@@ -27,6 +28,9 @@ final class Operations {
     private static final int NOT_RESUMING = -1;
     private static final ReactorException POOL_OUT_OF_MEMORY =
             ReactorException.shared(ErrorCode.LIMIT, "the pool had no memory to take the work");
+    /** A longer copy would hold up the owner, and beside it a worker's wake-up costs little. */
+    private static final int MAX_CACHED_BYTES = 1 << 20;
+
     private static final long CANCEL_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     final OperationTable table;
@@ -103,7 +107,7 @@ final class Operations {
 
     void cancelAll(RegistrationEntry registration) {
         if (registration.unfinished > 0) {
-            table.forEach(registration, operation -> cancel(operation, CANCELLED));
+            table.forEachUsing(registration, operation -> cancel(operation, CANCELLED));
         }
     }
 
@@ -232,6 +236,10 @@ final class Operations {
         long moved = Math.max(0, operation.result);
         switch (operation.kind()) {
             case READ, READ_AT, RECEIVE -> counters.bytesRead += moved;
+            case COPY -> {
+                counters.bytesRead += moved;
+                counters.bytesWritten += moved;
+            }
             default -> counters.bytesWritten += moved;
         }
         expiries.cancel(operation.expiryTimer);
@@ -261,11 +269,24 @@ final class Operations {
             hold(operation, current.gapStart(), missingBackend());
         } else if (registration != null && registration.refusal != null) {
             end(operation, registration.refusal);
+        } else if (operation.kind() == OperationKind.READ_AT && readCached(operation)) {
+            finish(operation, Event.Source.CACHE);
         } else if (Admission.needsPool(current.capabilities(), operation.kind())) {
             submitToPool(operation);
         } else {
             submit(operation);
         }
+    }
+
+    /** Tells whether the read has its result. */
+    private boolean readCached(OperationEntry operation) {
+        long bytes = operation.length(0) > MAX_CACHED_BYTES
+                ? Driver.NOT_CACHED
+                : current.driver().readCached(operation);
+        if (bytes != Driver.NOT_CACHED) {
+            operation.result = bytes == 0 ? Event.END_OF_STREAM : bytes;
+        }
+        return bytes != Driver.NOT_CACHED;
     }
 
     private void submit(OperationEntry operation) {
@@ -351,6 +372,9 @@ final class Operations {
         operation.setSource(source);
         if (operation.registration != null) {
             operation.registration.unfinished--;
+        }
+        if (operation.range != null) {
+            operation.range.file().unfinished--;
         }
         queue.add(operation.id);
     }

@@ -105,14 +105,20 @@ final class PoolOffload {
 
     private static Callable<Long> fileWork(OperationEntry operation) {
         NativeHandle handle = operation.target().handle();
-        return () -> handle.perform(operation);
+        FileRange range = operation.range;
+        return range == null
+                ? () -> handle.perform(operation)
+                : () -> handle.copyFrom(range.file().handle(), range.position(), range.count(), operation.position);
     }
 
     private static void recordFileResult(OperationEntry operation, long result) {
-        if (result < 0) {
+        if (result == NativeHandle.NO_ROOM) {
+            operation.result = 0;
+        } else if (result < 0) {
             operation.osError = operation.target().handle().error((int) -result);
         } else {
-            operation.result = result == 0 && operation.kind() == OperationKind.READ_AT ? Event.END_OF_STREAM : result;
+            boolean reads = operation.kind() == OperationKind.READ_AT || operation.kind() == OperationKind.COPY;
+            operation.result = result == 0 && reads ? Event.END_OF_STREAM : result;
         }
     }
 }

@@ -5,6 +5,7 @@ import io.sluice.api.ErrorCode;
 import io.sluice.api.Interest;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.OperationKind;
+import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Registration;
 import io.sluice.internal.Arguments;
@@ -59,6 +60,32 @@ final class Requests {
         operation.address = address;
         operation.attachment = attachment;
         supply(operation, data);
+        return operations.start(operation);
+    }
+
+    long startCopy(
+            Registration file,
+            long position,
+            int count,
+            Registration sink,
+            long sinkPosition,
+            @Nullable Object attachment) {
+        RegistrationEntry source = registrations.valid(file);
+        RegistrationEntry entry = registrations.valid(sink);
+        if (source.handle().type() != OwnedHandle.Type.FILE) {
+            throw Arguments.invalid("cannot copy from " + source.handle() + ": it needs a file");
+        }
+        FileRange range = new FileRange(
+                source, Admission.checkPosition(position), Arguments.range(count, 1, Integer.MAX_VALUE, "count"));
+        Admission.checkPosition(sinkPosition);
+        int directions = entry.handle().type().isSocket() ? WRITING : 0;
+        handover.endGap();
+        admit(OperationKind.COPY, entry, directions);
+        OperationEntry operation = operations.table.acquire(OperationKind.COPY, entry, directions);
+        operation.range = range;
+        operation.position = sinkPosition;
+        operation.attachment = attachment;
+        source.unfinished++;
         return operations.start(operation);
     }
 
@@ -127,7 +154,7 @@ final class Requests {
             case READ, ACCEPT, RECEIVE -> READING;
             case WRITE, CONNECT, SEND -> WRITING;
             case WAIT, SIGNAL -> OTHER;
-            case READ_AT, WRITE_AT, SYNC, TASK -> 0;
+            case READ_AT, WRITE_AT, SYNC, TASK, COPY -> 0;
         };
     }
 

@@ -134,7 +134,7 @@ final class Teardown {
     @SuppressWarnings("FutureReturnValueIgnored") // The reactor is closed, so no caller waits for the result.
     private void closeAfterWorkers(RegistrationEntry entry) {
         List<CompletableFuture<?>> work = new ArrayList<>();
-        operations.table.forEach(entry, operation -> work.add(Objects.requireNonNull(operation.future)));
+        operations.table.forEachUsing(entry, operation -> work.add(Objects.requireNonNull(operation.future)));
         counters.quarantined += work.size();
         CoreReactor.LOG.warn(
                 "A pool worker is still busy with " + entry.handle() + ", which closes when that work ends");

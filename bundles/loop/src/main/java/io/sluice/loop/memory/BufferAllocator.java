@@ -67,15 +67,20 @@ public final class BufferAllocator implements LoopMemory {
             List.of(smallWrites, writes, alignedWrites, alignedReads, smallReads, reads, copies, bulk);
     private final IdleBuffers<ByteBuffer> heap = new IdleBuffers<>();
     private final Consumer<Runnable> loop;
+    private final Runnable resumeReviews;
     private final Runnable wake = this::wake;
     private IntSupplier setting = () -> DEFAULT_MIB;
     private int appliedMiB;
     private long trimmedAtNanos = System.nanoTime();
     private long warnedAtNanos = trimmedAtNanos - QUIET_NANOS;
 
-    /** Creates an allocator that holds nothing. {@code loop} queues a command that must not be refused. */
-    public BufferAllocator(Consumer<Runnable> loop) {
+    /**
+     * Creates an allocator that holds nothing. {@code loop} queues a command that must not be refused, and {@code
+     * resumeReviews} runs on any thread that makes it hold more.
+     */
+    public BufferAllocator(Consumer<Runnable> loop, Runnable resumeReviews) {
         this.loop = loop;
+        this.resumeReviews = resumeReviews;
         applySetting();
     }
 
@@ -202,6 +207,9 @@ public final class BufferAllocator implements LoopMemory {
     /** Counts a new buffer, and keeps idle ones from taking the total past the limit. */
     void hold(int bytes) {
         budget.heldBytes += bytes;
+        if (bytes > 0) {
+            resumeReviews.run();
+        }
         if (budget.heldBytes > budget.limitBytes) {
             trim(true);
         }

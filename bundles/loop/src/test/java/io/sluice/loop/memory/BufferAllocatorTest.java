@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BufferAllocatorTest {
-    private final BufferAllocator allocator = new BufferAllocator(Runnable::run);
+    private final BufferAllocator allocator = new BufferAllocator(Runnable::run, () -> {});
 
     @Test
     void aLimitThatIsLoweredUnderStalledCopiesLeavesRoomToRead() {

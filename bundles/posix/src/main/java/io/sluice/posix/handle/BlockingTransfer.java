@@ -2,17 +2,20 @@ package io.sluice.posix.handle;
 
 import static io.sluice.posix.sys.NativeAccess.result;
 
+import io.sluice.api.OwnedHandle;
 import io.sluice.internal.Arguments;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
 import io.sluice.posix.sys.Libc;
+import io.sluice.posix.sys.Linux;
 import io.sluice.posix.sys.NativeBlock;
 import io.sluice.posix.sys.Variadic;
+import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import java.util.Set;
 
-/** A positional read, a positional write or a sync that a pool worker waits for. */
+/** A positional read, a positional write, a sync or a copy that a pool worker waits for. */
 final class BlockingTransfer {
     private static final Set<String> NO_FULL_SYNC = Set.of("ENOTSUP", "ENOTTY", "EINVAL", "ENODEV");
 
@@ -32,6 +35,17 @@ final class BlockingTransfer {
             };
         } while (result == -Errno.EINTR);
         return result;
+    }
+
+    /** Implements {@link NativeHandle#copyFrom}. It waits for disks, and never for a peer. */
+    static long copy(int file, long position, int count, PosixHandle sink, long sinkPosition) {
+        long result;
+        do {
+            result = sink.type() == OwnedHandle.Type.FILE
+                    ? Linux.copyFileRange(file, position, sink.fd(), sinkPosition, count)
+                    : Linux.sendFile(sink.fd(), file, position, count);
+        } while (result == -Errno.EINTR);
+        return result == -Errno.EAGAIN ? NativeHandle.NO_ROOM : result;
     }
 
     /** Systems disagree on whether {@code pwrite} heeds {@code O_APPEND}. */

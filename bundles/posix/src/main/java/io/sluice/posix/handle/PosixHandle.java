@@ -12,8 +12,10 @@ import io.sluice.posix.sys.Descriptors;
 import io.sluice.posix.sys.Errno;
 import io.sluice.posix.sys.Libc;
 import io.sluice.posix.sys.PollArray;
+import io.sluice.spi.DatagramTransfers;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
+import io.sluice.spi.SocketTransfers;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class PosixHandle extends NativeHandle {
     private boolean mayLinger;
     private boolean serial;
     private byte family = UNKNOWN;
+    private byte cached = UNKNOWN;
     private Peer.@Nullable Pair peers;
     private long connectId;
     private boolean connectResumed;
@@ -61,6 +64,17 @@ public final class PosixHandle extends NativeHandle {
         return BlockingTransfer.perform(fd(), operation);
     }
 
+    /** {@code sendfile} has no flag that keeps it from waiting for a socket. */
+    @Override
+    public boolean takesCopies() {
+        return Abi.current().has("SYS_sendfile") && (type() == Type.FILE || nonBlocking);
+    }
+
+    @Override
+    public long copyFrom(NativeHandle file, long position, int count, long ownPosition) {
+        return BlockingTransfer.copy((int) file.raw(), position, count, this, ownPosition);
+    }
+
     @Override
     public OsError error(int code) {
         return Errno.describe(code);
@@ -69,6 +83,16 @@ public final class PosixHandle extends NativeHandle {
     @Override
     public int available() {
         return Math.max(0, Descriptors.available(fd()));
+    }
+
+    @Override
+    public @Nullable SocketTransfers newTransfers() {
+        return Abi.current().system().equals("linux") ? new LinuxSocketTransfers(fd()) : null;
+    }
+
+    @Override
+    public @Nullable DatagramTransfers newDatagramTransfers() {
+        return Abi.current().has("SYS_sendmmsg") ? new LinuxDatagrams(this) : null;
     }
 
     @Override
@@ -144,6 +168,21 @@ public final class PosixHandle extends NativeHandle {
     /** Records that this is used as a serial port. */
     void markSerial() {
         serial = true;
+    }
+
+    /** Records whether a file can be read from the page cache by a call that never waits. */
+    public void setCached(boolean readable) {
+        cached = (byte) (readable ? 1 : 0);
+    }
+
+    /** Tells whether {@link #setCached} has been called. */
+    public boolean isCachingKnown() {
+        return cached != UNKNOWN;
+    }
+
+    /** Returns what {@link #setCached} last said. */
+    public boolean isCached() {
+        return cached == 1;
     }
 
     /** Returns a socket's address family. */

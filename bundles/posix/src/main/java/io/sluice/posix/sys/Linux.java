@@ -48,6 +48,17 @@ public final class Linux {
         return result(timerfd_settime(fd, 0, setting, 0));
     }
 
+    /** Calls {@code copy_file_range}, which moves neither file's offset. */
+    public static long copyFileRange(int from, long position, int to, long toPosition, int count) {
+        long number = Abi.constant("SYS_copy_file_range");
+        return result(syscall(number, from, new long[] {position}, to, new long[] {toPosition}, count, 0));
+    }
+
+    /** Calls {@code sendfile}, which does not move the file's offset. */
+    public static long sendFile(int socket, int file, long position, int count) {
+        return result(syscall(Abi.constant("SYS_sendfile"), socket, file, new long[] {position}, count));
+    }
+
     static int fstat(int fd, byte[] stat) {
         return (int) result(syscall(Abi.constant("SYS_fstat"), fd, stat));
     }
@@ -55,6 +66,10 @@ public final class Linux {
     private static native long syscall(long number, long a, long b, long c, long d, long e, long f);
 
     private static native long syscall(long number, long a, byte[] b);
+
+    private static native long syscall(long number, long a, long b, long[] c, long d);
+
+    private static native long syscall(long number, long a, long[] b, long c, long[] d, long e, long f);
 
     private static native int epoll_create1(int flags);
 

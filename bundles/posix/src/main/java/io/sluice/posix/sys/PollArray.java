@@ -24,10 +24,13 @@ public final class PollArray {
     private static final long LONGEST_PRECISE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final NativeBlock timeout = new NativeBlock(Abi.constant("sizeof(struct timespec)"));
-    private NativeBlock entries = new NativeBlock(64 * SIZE);
+    private final HotCalls system = new HotCalls();
+    private NativeBlock entries;
 
-    /** Creates an array with no entry set. */
-    public PollArray() {}
+    /** Creates an array with no entry set, and with room for this many before it has to grow. */
+    public PollArray(int room) {
+        entries = new NativeBlock(room * SIZE);
+    }
 
     /** Asks the kernel which of {@code interest} holds for one descriptor now. Safe from any thread. */
     public static Interest probe(int fd, Interest interest) {
@@ -82,8 +85,9 @@ public final class PollArray {
                 count, timeoutNanos <= 0 ? timeoutNanos : TimeUnit.NANOSECONDS.toMillis(timeoutNanos - 1) + 1);
     }
 
-    private int pollMillis(int count, long millis) {
-        return result(Libc.poll(entries.address(), count, (int) Math.min(millis, Integer.MAX_VALUE)));
+    /** Waits for the first {@code count} entries, with a timeout in milliseconds or a negative one for none. */
+    public int pollMillis(int count, long millis) {
+        return system.poll(entries.address(), count, (int) Math.min(millis, Integer.MAX_VALUE));
     }
 
     private static int pollOne(int fd, Interest interest, int timeoutMillis) {

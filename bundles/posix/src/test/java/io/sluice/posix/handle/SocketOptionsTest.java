@@ -180,7 +180,7 @@ class SocketOptionsTest {
     }
 
     private static long nextLength(PosixHandle socket) {
-        PollArray input = new PollArray();
+        PollArray input = new PollArray(64);
         input.set(0, socket.fd(), Interest.READ);
         assertThat(input.poll(1, TimeUnit.MINUTES.toNanos(1))).isOne();
         return Libc.recv(socket.fd(), new byte[8], 8, 0);

@@ -38,9 +38,9 @@ public final class Blocking {
         return await(object, call, () -> 0);
     }
 
-    /** Waits for a write. An {@link InterruptedIOException} says how much of it was sent. */
-    public static int awaitWrite(IoObject object, IoFuture<Integer> write) throws IOException {
-        return await(object, write, () -> write.progress().join());
+    /** Waits for a write, or for its rest after {@code sent} bytes. An {@link InterruptedIOException} has the total. */
+    public static int awaitWrite(IoObject object, IoFuture<Integer> write, int sent) throws IOException {
+        return sent + await(object, write, () -> sent + write.progress().join());
     }
 
     /** Runs an opening and waits for it. */

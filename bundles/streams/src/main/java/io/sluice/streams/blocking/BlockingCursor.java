@@ -88,7 +88,7 @@ public final class BlockingCursor implements SeekableByteChannel {
         try {
             return read
                     ? Blocking.await(file, file.read(start, buffer, false, timeout, true))
-                    : Blocking.awaitWrite(file, file.write(start, buffer, true, timeout, true));
+                    : Blocking.awaitWrite(file, file.write(start, buffer, true, timeout, true), 0);
         } finally {
             position = start + buffer.position() - before;
             turn.unlock();

@@ -25,12 +25,14 @@ public final class BlockingInput extends InputStream {
 
     private final StreamChannel stream;
     private final Duration timeout;
+    private final FastReads fast;
 
     /** Creates a view whose reads each take no longer than {@code timeout}. */
     public BlockingInput(StreamChannel stream, Duration timeout) {
         Arguments.nanos(timeout, "timeout");
         this.stream = stream;
         this.timeout = timeout;
+        this.fast = new FastReads(stream);
     }
 
     @Override
@@ -103,7 +105,8 @@ public final class BlockingInput extends InputStream {
             return 0;
         }
         Blocking.check(stream.loop());
-        return Blocking.await(stream, stream.reads.available());
+        int count = fast.available();
+        return count >= 0 ? count : Blocking.await(stream, stream.reads.available());
     }
 
     @Override
@@ -113,8 +116,7 @@ public final class BlockingInput extends InputStream {
 
     int read(ByteBuffer destination) throws IOException {
         Blocking.check(stream.loop());
-        return Blocking.await(
-                stream, stream.reads.read(new ByteBuffer[] {destination}, false, Deadlines.after(timeout), true));
+        return fast.read(Arguments.present(destination, "the buffer"), Deadlines.after(timeout));
     }
 
     /** Returns false at an early end. If it is cut short, all that the buffer holds goes back to the stream. */

@@ -1,4 +1,4 @@
-/** The blocking views, which make a call and wait for its future. They run on the caller's thread. */
+/** The blocking views, which try the system call themselves, or make a call and wait for its future. Caller's thread. */
 @NullMarked
 package io.sluice.streams.blocking;
 

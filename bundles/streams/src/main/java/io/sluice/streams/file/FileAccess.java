@@ -18,6 +18,7 @@ import io.sluice.streams.queue.IoChannel;
 import io.sluice.streams.queue.PoolOpen;
 import io.sluice.streams.queue.SingleOperation;
 import io.sluice.streams.transfer.IoBuffers;
+import io.sluice.streams.transfer.KernelWrite;
 import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
 import java.nio.file.OpenOption;
@@ -102,6 +103,10 @@ public final class FileAccess {
     /** Begins a write's step at a position. */
     void write(WriteQueue queue, long position) throws IOException {
         Registration file = owner.outputRegistration();
+        if (queue.current() instanceof KernelWrite copy) {
+            copy.begin(queue, file, position);
+            return;
+        }
         Object buffers = queue.source();
         if (buffers != null) {
             queue.track(queue.reactor().writeAt(file, IoBuffers.first(buffers, false), position, queue));

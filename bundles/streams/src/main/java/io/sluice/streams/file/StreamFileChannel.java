@@ -29,6 +29,7 @@ public final class StreamFileChannel extends StreamChannel {
     /** Whether the step in progress moves the position. It does not once that has been set. */
     private boolean stepCounts;
 
+    private boolean inKernelRead;
     private @Nullable CallQueue turn;
     private @Nullable CallQueue parked;
 
@@ -67,12 +68,12 @@ public final class StreamFileChannel extends StreamChannel {
     /** Only a close that no operation holds up can learn of an error. */
     @Override
     public boolean lingers() {
-        return writes.hasWritten() && reads.hasOperation();
+        return writes.hasWritten() && (inKernelRead || reads.hasOperation());
     }
 
     @Override
     public void closeHandle(Reactor reactor, @Nullable Registration registration, boolean cut) {
-        access.close(reactor, registration, anyQueue(CallQueue::hasOperation));
+        access.close(reactor, registration, inKernelRead || anyQueue(CallQueue::hasOperation));
     }
 
     @Override
@@ -127,6 +128,28 @@ public final class StreamFileChannel extends StreamChannel {
         }
     }
 
+    /** Two files that were copied to each other would each hold the turn that the other waits for. */
+    @Override
+    protected boolean takesKernelWrite(boolean live) {
+        return !access.isDirect() && reads.isIdle();
+    }
+
+    @Override
+    protected long beginKernelRead() {
+        if (access.isDirect() || (turn != null && turn != reads)) {
+            return -1;
+        }
+        inKernelRead = takeTurn(reads);
+        return position;
+    }
+
+    @Override
+    protected void endKernelRead(long bytes) {
+        inKernelRead = false;
+        advance(bytes);
+        passTurn();
+    }
+
     @Override
     protected void shutdown(WriteQueue queue) throws IOException {
         var unused = outputRegistration();
@@ -135,7 +158,7 @@ public final class StreamFileChannel extends StreamChannel {
 
     @Override
     protected void readEnded(ReadQueue queue, Event event) {
-        advance(event);
+        advance(event.result());
         passTurn();
         read.end(queue, event);
     }
@@ -143,7 +166,7 @@ public final class StreamFileChannel extends StreamChannel {
     @Override
     protected void writeEnded(WriteQueue queue, Event event) {
         Throwable failure = access.failure(event, position);
-        advance(event);
+        advance(event.result());
         queue.sent(event.result(), failure);
     }
 
@@ -198,9 +221,9 @@ public final class StreamFileChannel extends StreamChannel {
         }
     }
 
-    private void advance(Event event) {
+    private void advance(long bytes) {
         if (stepCounts) {
-            position += Math.max(event.result(), 0);
+            position += Math.max(bytes, 0);
         }
     }
 

@@ -9,7 +9,10 @@ import io.sluice.api.Sockets;
 import io.sluice.loop.EventLoop;
 import io.sluice.spi.NativeHandle;
 import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.FastPath;
 import io.sluice.streams.transfer.HandleStreamChannel;
+import io.sluice.streams.transfer.KernelWrite;
+import io.sluice.streams.transfer.ReadQueue;
 import io.sluice.streams.transfer.WriteQueue;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -17,6 +20,7 @@ import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -165,10 +169,49 @@ public final class Connection extends HandleStreamChannel {
      */
     @Override
     protected void writeEnded(WriteQueue queue, Event event) {
-        if (event.failure() instanceof SocketException reset && isCurrent(event)) {
-            reads.failAtEnd(reset);
+        Throwable failure = event.failure();
+        if (failure instanceof IOException && isCurrent(event)) {
+            failure = Objects.requireNonNullElse(failureOnFastPath(writes, true), failure);
+            if (failure instanceof SocketException reset) {
+                reads.failAtEnd(reset);
+            }
         }
-        super.writeEnded(queue, event);
+        if (isCurrent(event)) {
+            noteResetInKernelWrite();
+        }
+        queue.sent(event.result(), failure);
+    }
+
+    /** A transfer on either fast path may have had the report, too. */
+    @Override
+    protected void readEnded(ReadQueue queue, Event event) {
+        if (event.result() == Event.END_OF_STREAM && isCurrent(event)) {
+            IOException failure = failureOnFastPath(reads, true);
+            if (failure != null) {
+                queue.received(event, 0, failure);
+                return;
+            }
+            noteResetInKernelWrite();
+            if (failureOnFastPath(writes, false) instanceof SocketException reset) {
+                reads.failAtEnd(reset);
+            }
+        }
+        super.readEnded(queue, event);
+    }
+
+    @Override
+    protected boolean takesKernelWrite(boolean live) {
+        return live;
+    }
+
+    @Override
+    protected boolean hasFastPath() {
+        return true;
+    }
+
+    @Override
+    protected void postCancel(Runnable cancel) {
+        reads.postCancel(cancel);
     }
 
     @Override
@@ -232,6 +275,18 @@ public final class Connection extends HandleStreamChannel {
             }
         } catch (IOException | ReactorException ofAnotherFamily) {
             // It goes by its number.
+        }
+    }
+
+    private static @Nullable IOException failureOnFastPath(CallQueue queue, boolean forget) {
+        FastPath path = FastPath.of(queue);
+        return path == null ? null : path.failure(forget);
+    }
+
+    /** {@code sendfile} takes the report of a reset and drops it, if it has moved any bytes by then. */
+    private void noteResetInKernelWrite() {
+        if (!writes.isIdle() && writes.current() instanceof KernelWrite && tcp && !isConnected()) {
+            reads.failAtEnd(new SocketException(this + " was reset"));
         }
     }
 

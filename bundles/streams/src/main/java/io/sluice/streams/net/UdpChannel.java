@@ -6,7 +6,10 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.spi.DatagramTransfers;
+import io.sluice.spi.Datagrams;
 import io.sluice.spi.DirectBuffer;
+import io.sluice.spi.NativeHandle;
 import io.sluice.streams.Datagram;
 import io.sluice.streams.DatagramCallback;
 import io.sluice.streams.IoCallback;
@@ -29,6 +32,8 @@ public final class UdpChannel extends IoChannel {
 
     /** The sending side. */
     public final OutputQueue sends = new OutputQueue(this);
+
+    private @Nullable DatagramTransfers transfers;
 
     /** Creates a closed socket. */
     public UdpChannel(EventLoop loop) {
@@ -64,6 +69,32 @@ public final class UdpChannel extends IoChannel {
                 sends, new FutureSend(Arguments.present(source, "source"), to, Deadlines.after(timeout), future));
     }
 
+    /** Receives a batch. */
+    public void receive(Datagrams batch, long deadline, IoCallback callback) {
+        BatchReceive call = receives.reusable() instanceof BatchReceive used ? used : new BatchReceive();
+        receives.submit(call.prepare(batch, deadline, callback));
+    }
+
+    /** Sends a batch. */
+    public void send(Datagrams batch, long deadline, IoCallback callback) {
+        BatchSend call = sends.reusable() instanceof BatchSend used ? used : new BatchSend();
+        sends.submit(call.prepare(batch, deadline, callback));
+    }
+
+    /** Returns the system's calls for batches, or null if it has none or there is no memory for them. */
+    @Nullable
+    DatagramTransfers transfers() {
+        NativeHandle socket = heldHandle();
+        try {
+            if (transfers == null && socket != null) {
+                transfers = socket.newDatagramTransfers();
+            }
+        } catch (ReactorException noMemory) {
+            // The datagrams move one at a time.
+        }
+        return transfers;
+    }
+
     @Override
     protected boolean anyQueue(Predicate<CallQueue> test) {
         return test.test(receives) || test.test(sends);
@@ -89,6 +120,7 @@ public final class UdpChannel extends IoChannel {
 
     @Override
     protected void assigned(OwnedHandle handle) {
+        transfers = null;
         SocketCalls.nameByLocalAddress(this, handle);
     }
 }

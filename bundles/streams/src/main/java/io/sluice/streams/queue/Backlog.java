@@ -27,6 +27,9 @@ final class Backlog {
     final Load load;
     final Runnable resume;
 
+    /** Only the loop's thread writes it. */
+    volatile @Nullable FastPath fastPath;
+
     private final CallQueue queue;
     private final Alarm currentAlarm;
     private final Runnable flush = this::flush;
@@ -65,6 +68,8 @@ final class Backlog {
         boolean direct = inLoop && load.count() == waiting;
         QueuedCall entry = inLoop ? spareEntry(call) : new QueuedCall(this, queue.channel.loop());
         entry.charge = load.add(call, queue, stopped.size());
+        // After the count has risen, so that a write which is under way queues its rest ahead of this call.
+        revokeFastPath();
         entry.call = call;
         entry.state = QueuedCall.State.IN_TRANSIT;
         entry.cutsSeen = cuts;
@@ -87,9 +92,17 @@ final class Backlog {
 
     /** Takes a call that has come through the loop's queue. */
     void arrive(QueuedCall entry) {
+        revokeFastPath();
         enter(entry);
         if (queue.isIdle() && promote()) {
             queue.run();
+        }
+    }
+
+    void revokeFastPath() {
+        FastPath path = fastPath;
+        if (path != null) {
+            path.revoke();
         }
     }
 

@@ -78,6 +78,9 @@ public class CallQueue extends Completion implements Runnable {
         if (!loop.isOpen() && !(inLoop && channel.isTransport())) {
             throw Failures.loopClosed();
         }
+        if (inLoop) {
+            revokeFastPath();
+        }
         if (inLoop && isFree() && !channel.isClosing()) {
             call.reserve();
             if (backlog != null) {
@@ -113,7 +116,20 @@ public class CallQueue extends Completion implements Runnable {
         if (channel.loop().inLoop()) {
             cancelAll(true);
         } else {
-            channel.loop().post(new CancelAll(this, channel.callsPosted()));
+            postCancel(new CancelAll(this, channel.callsPosted()));
+        }
+    }
+
+    /** Sends a cancel to the loop. In the same step it ends a read on the {@link FastPath}, which is no call yet. */
+    public final void postCancel(Runnable cancel) {
+        FastPath path = FastPath.of(this);
+        if (path == null) {
+            channel.loop().post(cancel);
+            return;
+        }
+        synchronized (path.handle) {
+            channel.loop().post(cancel);
+            path.cancelRead();
         }
     }
 
@@ -297,6 +313,21 @@ public class CallQueue extends Completion implements Runnable {
         });
     }
 
+    final void revokeFastPath() {
+        Backlog waiting = backlog;
+        if (waiting != null) {
+            waiting.revokeFastPath();
+        }
+    }
+
+    /** Drops what concerned a handle that has been replaced. */
+    final void forgetHandle() {
+        dropKept();
+        if (backlog != null) {
+            backlog.fastPath = null;
+        }
+    }
+
     final @Nullable Backlog backlogIfAny() {
         return backlog;
     }
@@ -345,6 +376,11 @@ public class CallQueue extends Completion implements Runnable {
 
     /** Cancels every call, with {@code now} as in {@link #cancel}. */
     final void cancelAll(boolean now) {
+        revokeFastPath();
+        FastPath path = FastPath.of(this);
+        if (now && path != null) {
+            path.cancelRead();
+        }
         if (backlog != null) {
             backlog.markCancel(now);
         }
@@ -364,6 +400,7 @@ public class CallQueue extends Completion implements Runnable {
 
     /** Stops the calls that a close does not wait for, and tells whether that cuts a write short. */
     final boolean stopForClose() {
+        revokeFastPath();
         boolean cut = false;
         if (state != IDLE && !current().complete && !current().outlivesClose()) {
             Call call = current();

@@ -91,6 +91,11 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
     /** Called whenever a handle has been taken over, after any {@link #replaced}. It must not throw. */
     protected void assigned(OwnedHandle handle) {}
 
+    /** Sends a cancel through the loop's queue. */
+    protected void postCancel(Runnable cancel) {
+        loop().post(cancel);
+    }
+
     /** Called when the handle has been given back. */
     protected void released(OwnedHandle handle) {}
 
@@ -104,7 +109,7 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         if (loop().inLoop()) {
             cancel(true);
         } else {
-            loop().post(new Cancel(this, callsPosted));
+            postCancel(new Cancel(this, callsPosted));
         }
     }
 
@@ -503,6 +508,9 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
             settle();
             throw e;
         }
+        if (last != null) {
+            forEachQueue(CallQueue::revokeFastPath);
+        }
         boolean cut = old != null
                 && anyQueue(queue ->
                         queue instanceof OutputQueue output && (!output.isFree() || output.lastFailure() != null));
@@ -515,7 +523,7 @@ public abstract class IoChannel extends LoopResource implements HandleHolder, Cl
         registration = fresh;
         markOpen();
         if (last != null && last.handle() != handle) {
-            forEachQueue(CallQueue::dropKept);
+            forEachQueue(CallQueue::forgetHandle);
             replaced();
         }
         assigned(handle);

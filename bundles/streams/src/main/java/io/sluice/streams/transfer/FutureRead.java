@@ -7,6 +7,7 @@ import io.sluice.loop.memory.BufferAllocator;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.CallQueue;
 import io.sluice.streams.queue.Failures;
+import io.sluice.streams.queue.FastPath;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +145,14 @@ final class FutureRead extends ReadCall {
             ((ReadQueue) queue).keepEnd(this, atEnd, whole && atEnd ? null : failure);
         } else {
             commit();
+            ReadQueue reads = (ReadQueue) queue;
+            if (future.isBlocking()
+                    && failure == null
+                    && moved > 0
+                    && reads.source().hasFastPath()
+                    && !reads.hasKept()) {
+                FastPath.grant(queue);
+            }
         }
         future.finish(atEnd && !whole ? -1 : moved, failure, moved);
     }

@@ -5,6 +5,7 @@ import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.CallQueue;
 import io.sluice.streams.queue.Failures;
+import io.sluice.streams.queue.FastPath;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,14 @@ final class FutureWrite extends WriteCall {
 
     @Override
     protected void report(CallQueue queue, @Nullable Throwable failure) {
+        WriteQueue writes = (WriteQueue) queue;
+        if (future.isBlocking()
+                && failure == null
+                && moved > 0
+                && writes.sink().hasFastPath()
+                && !writes.wasCutShort()) {
+            FastPath.grant(queue);
+        }
         future.finish(moved, failure, moved);
     }
 }

@@ -46,6 +46,10 @@ public class HandleStreamChannel extends StreamChannel {
     @Override
     protected void write(WriteQueue queue) throws IOException {
         Registration registration = outputRegistration();
+        if (queue.current() instanceof KernelWrite copy) {
+            copy.begin(queue, registration, 0);
+            return;
+        }
         Object source = queue.source();
         if (source instanceof DirectBuffer buffer) {
             queue.track(queue.reactor().write(registration, buffer, queue));

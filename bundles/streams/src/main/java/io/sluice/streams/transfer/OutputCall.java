@@ -12,6 +12,11 @@ abstract class OutputCall extends Call {
     /** Returns the callback, if it has one. */
     abstract @Nullable IoCallback callback();
 
+    /** Tells whether this end of the call says if the output so far is whole or has been cut short. */
+    boolean decidesOutcome(@Nullable Throwable failure) {
+        return true;
+    }
+
     @Override
     protected void completed(CallQueue queue, Event event) {
         WriteQueue writes = (WriteQueue) queue;

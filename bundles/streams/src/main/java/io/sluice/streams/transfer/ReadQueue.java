@@ -5,6 +5,7 @@ import io.sluice.api.Event;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.loop.memory.BudgetedPool;
+import io.sluice.loop.memory.BufferAllocator;
 import io.sluice.streams.Callback;
 import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.Call;
@@ -34,8 +35,8 @@ public class ReadQueue extends CallQueue {
         submit(call.prepare(buffers, whole, deadline, callback));
     }
 
-    /** The callback form for a pool. */
-    public final void read(BufferPool pool, long deadline, Callback<IoBuffer> callback) {
+    /** The callback form for a pool, or with null for the loop's memory. */
+    public final void read(@Nullable BufferPool pool, long deadline, Callback<IoBuffer> callback) {
         PooledRead call = reusable() instanceof PooledRead used ? used : new PooledRead();
         submit(call.prepare(pool, deadline, callback));
     }
@@ -142,6 +143,15 @@ public class ReadQueue extends CallQueue {
     /** Returns the pool that serves this side for longest as memory gets short. */
     public final BudgetedPool leanestPool() {
         return source().framing() == Framing.BYTES ? allocator().smallReads : allocator().reads;
+    }
+
+    /** Returns the pool for a read whose size follows the traffic, after one that brought so many bytes. */
+    final BudgetedPool poolAfter(int bytes) {
+        BufferAllocator allocator = allocator();
+        if (bytes >= allocator.copies.bufferBytes() && allocator.bulk.hasRoom()) {
+            return allocator.bulk;
+        }
+        return source().framing() != Framing.MESSAGES && allocator.copies.hasRoom() ? allocator.copies : leanestPool();
     }
 
     @Override

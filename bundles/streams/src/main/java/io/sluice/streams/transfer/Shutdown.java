@@ -2,6 +2,7 @@ package io.sluice.streams.transfer;
 
 import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.Failures;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,12 @@ final class Shutdown extends OutputCall {
     @Override
     IoCallback callback() {
         return callback;
+    }
+
+    /** A shutdown that the system refuses has cut no write short. */
+    @Override
+    boolean decidesOutcome(@Nullable Throwable failure) {
+        return failure == null || Failures.isInterruption(failure);
     }
 
     @Override

@@ -27,6 +27,19 @@ public abstract class StreamChannel extends TransferChannel {
     /** Called with 1 when a copy into this stream begins, and with -1 when it ends. */
     protected void countCopies(int change) {}
 
+    /** Tells whether a {@link KernelWrite} may be made now. {@code live} allows one that sends the file's own pages. */
+    protected boolean takesKernelWrite(boolean live) {
+        return false;
+    }
+
+    /** Gives the read side's step to a {@link KernelWrite} and returns where that starts, or returns -1. */
+    protected long beginKernelRead() {
+        return -1;
+    }
+
+    /** Ends that step. */
+    protected void endKernelRead(long bytes) {}
+
     /** Tells whether a read would find bytes, or might. */
     public final boolean mayHaveInput() throws IOException {
         return reads.keptBytes() > 0 || available() != 0;

@@ -6,7 +6,6 @@ import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
-import io.sluice.loop.memory.BufferAllocator;
 import io.sluice.streams.IoCallback;
 import io.sluice.streams.IoObject;
 import io.sluice.streams.SinkException;
@@ -28,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * phase     the step                                 then
  * READ      reads into a buffer of the allocator     WRITE; SHUTDOWN or the end, if the source has ended
- * ROOM      waits until the sink is writable         READ; it comes first only while memory is short
+ * ROOM      waits until the sink is writable         READ or KERNEL; before READ only while memory is short
  * WRITE     writes that buffer to the sink           TELL, if it moved bytes; READ
+ * KERNEL    has the kernel move a file's bytes       TELL, if it moved bytes; READ; ROOM, for a socket that is full
  * TELL      calls the progress listener              READ; WRITE, if bytes are left
  * SHUTDOWN  ends the sink's output                   the end
  * </pre>
@@ -41,6 +41,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private static final byte WRITE = 2;
     private static final byte TELL = 3;
     private static final byte SHUTDOWN = 4;
+    private static final byte KERNEL = 5;
 
     private static final long NEVER_IDLE = -1;
 
@@ -50,14 +51,18 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private final long endNanos;
     private final long idleNanos;
     private final boolean shutsDown;
+    private final boolean zeroCopy;
     private final LongConsumer progress;
     private @Nullable IoCallback callback;
     private @Nullable CallFuture<Long> future;
     private @Nullable IoBuffer chunk;
+    private @Nullable KernelWrite inKernel;
     private int chunkBytes;
     private long copied;
     private byte phase = READ;
     private boolean sinkHasRoom;
+    private boolean sinkIsFull;
+    private boolean kernelRefused;
     private boolean sourceEnded;
     private boolean sinkFailed;
     private boolean sawGap;
@@ -77,6 +82,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
                 ? NEVER_IDLE
                 : Arguments.nanos(options.idleTimeout(), "the idle timeout");
         this.shutsDown = options.shutsDown();
+        this.zeroCopy = options.isZeroCopy();
         this.progress = options.progress();
         reset(endNanos);
     }
@@ -96,11 +102,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
 
     @Override
     public BufferPool target(ReadQueue queue) {
-        BufferAllocator allocator = queue.allocator();
-        if (chunkBytes >= allocator.copies.bufferBytes() && allocator.bulk.hasRoom()) {
-            return allocator.bulk;
-        }
-        return allocator.copies.hasRoom() ? allocator.copies : queue.leanestPool();
+        return queue.poolAfter(chunkBytes);
     }
 
     /** Takes the end of a call on the sink, on the sink's loop. */
@@ -163,7 +165,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         }
         if (phase == READ) {
             super.interrupt(queue);
-        } else if (phase != ROOM && !source.channel.isLive()) {
+        } else if (phase != ROOM && phase != KERNEL && !source.channel.isLive()) {
             // The source has been closed, and that must not cut the sink's write short.
             detached = true;
             copied += chunk == null ? 0 : IoBuffers.total(chunk, false);
@@ -208,6 +210,11 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         future.finish(copied, failure, copied);
     }
 
+    /** Tells whether the sink's call stands for the rest of a file that the kernel has begun to move. */
+    boolean isInMidFile() {
+        return (inKernel != null || sinkIsFull) && source.channel.isLive();
+    }
+
     private void read() throws IOException {
         if (copied == 0 && sinkChannel != null && sinkChannel.needsAlignment()) {
             throw Arguments.invalid("a direct file takes only whole blocks, and transferTo writes whatever has arrived;"
@@ -216,16 +223,59 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         if (copied > 0 && Deadlines.hasPassed(endNanos)) {
             throw new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
         }
-        if (!sinkHasRoom && sinkChannel != null && !source.allocator().copies.hasRoom()) {
+        if (!sinkHasRoom
+                && sinkChannel != null
+                && (sinkIsFull || !source.allocator().copies.hasRoom())) {
             enter(ROOM);
             sinkChannel.writes.awaitWritable(stepDeadline(), this);
-        } else {
+        } else if (sinkChannel == null || !beginInKernel(sinkChannel)) {
             phase = READ;
             if (!isInGrace()) {
                 setDeadline(stepDeadline());
             }
             source.step(this);
         }
+    }
+
+    /** A worker pays only for a file that is longer than the first buffer. */
+    private boolean beginInKernel(StreamChannel to) throws IOException {
+        if (chunkBytes < source.allocator().copies.bufferBytes()
+                || kernelRefused
+                || !to.loop().inLoop()
+                || !to.takesKernelWrite(zeroCopy)
+                || source.hasKept()) {
+            return false;
+        }
+        long position = from().beginKernelRead();
+        if (position < 0) {
+            return false;
+        }
+        enter(KERNEL);
+        try {
+            inKernel = new KernelWrite(this, source.channel.registration(), position, stepDeadline());
+            to.writes.submit(inKernel);
+        } catch (IOException | RuntimeException closed) {
+            inKernel = null;
+            from().endKernelRead(0);
+            throw closed;
+        }
+        return true;
+    }
+
+    /** Only a read says for certain that a file has ended. */
+    private void endInKernel(KernelWrite write, long bytes) {
+        inKernel = null;
+        from().endKernelRead(bytes);
+        kernelRefused = write.refused;
+        boolean cut = bytes < KernelWrite.STEP_BYTES;
+        sinkIsFull = cut && write.toSocket && !write.refused && !write.atEnd;
+        if (cut && !sinkIsFull) {
+            chunkBytes = 0;
+        }
+    }
+
+    private StreamChannel from() {
+        return (StreamChannel) source.channel;
     }
 
     private void tellSink(int copies) {
@@ -253,6 +303,10 @@ public final class StreamCopy extends ReadCall implements IoCallback {
             return;
         }
         copied += bytes;
+        sinkIsFull = false;
+        if (inKernel != null) {
+            endInKernel(inKernel, bytes);
+        }
         sinkHasRoom = phase == ROOM && failure == null;
         if (failure == null) {
             releaseChunk();

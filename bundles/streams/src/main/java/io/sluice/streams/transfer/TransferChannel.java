@@ -4,6 +4,7 @@ import io.sluice.api.Event;
 import io.sluice.loop.EventLoop;
 import io.sluice.spi.NativeHandle;
 import io.sluice.streams.queue.CallQueue;
+import io.sluice.streams.queue.FastPath;
 import io.sluice.streams.queue.IoChannel;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -52,6 +53,11 @@ public abstract class TransferChannel extends IoChannel {
     /** Returns how many bytes a read would find now, or -1 if only a read can tell. */
     protected int available() throws IOException {
         return ((NativeHandle) registration().handle()).available();
+    }
+
+    /** Tells whether a blocking call that has succeeded opens the {@link FastPath} for the next. */
+    protected boolean hasFastPath() {
+        return false;
     }
 
     /** Returns how freely the bytes may be cut and joined. */

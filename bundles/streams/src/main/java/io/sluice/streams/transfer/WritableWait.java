@@ -24,6 +24,11 @@ final class WritableWait extends OutputCall {
     }
 
     @Override
+    boolean decidesOutcome(@Nullable Throwable failure) {
+        return failure != null && copy.isInMidFile();
+    }
+
+    @Override
     protected void step(CallQueue queue) throws IOException {
         WriteQueue writes = (WriteQueue) queue;
         if (!writes.sink().awaitWritable(writes)) {

@@ -6,6 +6,7 @@ import io.sluice.streams.IoCallback;
 import io.sluice.streams.queue.Call;
 import io.sluice.streams.queue.CallFuture;
 import io.sluice.streams.queue.Failures;
+import io.sluice.streams.queue.FastPath;
 import io.sluice.streams.queue.KeptResult;
 import io.sluice.streams.queue.OutputQueue;
 import io.sluice.streams.queue.QueuedCall;
@@ -112,15 +113,21 @@ public class WriteQueue extends OutputQueue {
         if (gather != null) {
             gather.ended(call);
         }
-        boolean output = call instanceof WriteCall || (call instanceof Shutdown && !isOwnFailure(failure));
+        boolean output = call instanceof OutputCall made && made.decidesOutcome(failure);
         if (last && output && !(failure instanceof ClosedChannelException)) {
             noteOutcome(call, failure);
+        } else if (failure == null && call instanceof FutureWrite) {
+            writeReported();
         }
         sink().callEnding(this);
     }
 
     @Override
     protected @Nullable Throwable lastFailure() {
+        FastPath path = FastPath.of(this);
+        if (path != null && path.isPartlyWritten()) {
+            return Failures.CANCELLED;
+        }
         KeptResult kept = kept();
         return kept == null ? null : kept.end();
     }
@@ -163,14 +170,17 @@ public class WriteQueue extends OutputQueue {
 
     /** Keeps why the last write was cut short, for the close. The first of a row says more than those it took along. */
     protected void noteOutcome(Call call, @Nullable Throwable failure) {
+        writeReported();
         if (failure == null ? lastFailure() != null : failure != Failures.TAKEN_ALONG || lastFailure() == null) {
             keepFor(call).setEnd(failure);
         }
     }
 
-    /** A shutdown that the system refuses has cut no write short. */
-    private static boolean isOwnFailure(@Nullable Throwable failure) {
-        return failure != null && !Failures.isInterruption(failure);
+    private void writeReported() {
+        FastPath path = FastPath.of(this);
+        if (path != null) {
+            path.writeReported();
+        }
     }
 
     private Gather gather() {

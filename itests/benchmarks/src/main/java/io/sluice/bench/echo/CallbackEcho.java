@@ -12,7 +12,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Echoes with the callback forms of a pooled read and a whole write. */
 public final class CallbackEcho implements LoopServer.Form {
-    private final BufferPool pool = BufferPool.create(Subject.Server.BUFFER_BYTES, ReactorEcho.CAPACITY);
+    private final @Nullable BufferPool pool;
+
+    /** Reads into a pool of its own. */
+    public CallbackEcho() {
+        this(BufferPool.create(Subject.Server.BUFFER_BYTES, ReactorEcho.CAPACITY));
+    }
+
+    private CallbackEcho(@Nullable BufferPool pool) {
+        this.pool = pool;
+    }
+
+    /** Reads into the loop's memory. */
+    public static CallbackEcho adaptive() {
+        return new CallbackEcho(null);
+    }
 
     @Override
     public void serve(TcpStream stream) {
@@ -28,7 +42,11 @@ public final class CallbackEcho implements LoopServer.Form {
         }
 
         void read() {
-            stream.readSome(pool, IoObject.FOREVER, this);
+            if (pool == null) {
+                stream.readSome(IoObject.FOREVER, this);
+            } else {
+                stream.readSome(pool, IoObject.FOREVER, this);
+            }
         }
 
         @Override

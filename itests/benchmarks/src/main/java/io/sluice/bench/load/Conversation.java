@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.SplittableRandom;
 
@@ -61,6 +63,11 @@ final class Conversation {
             received += count;
         }
         return received == messageBytes;
+    }
+
+    /** Has the selector wake for the reply. */
+    void watch(Selector selector) throws IOException {
+        channel.register(selector, SelectionKey.OP_READ, this);
     }
 
     long startNanos() {

@@ -4,26 +4,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The manual's page on performance, of which a run replaces only the results. */
+/** The manual's page of results for one version of Java, which a run writes whole. */
 public final class Page {
-    private static final String BEGIN = "<!-- The results are written by itests/benchmarks/run. -->";
-    private static final String END = "<!-- End of the results. -->";
-
     private Page() {}
 
-    /** Replaces the tables and the chart in a folder of docs. */
-    public static void update(Path docs, String tables, String chart) throws IOException {
-        Path page = docs.resolve("performance.md");
-        String text = Files.readString(page);
-        int begin = text.indexOf(BEGIN);
-        int end = text.indexOf(END);
-        if (begin < 0 || end < begin) {
-            throw new IOException(page + " must have the line " + BEGIN + " and, after it, " + END);
-        }
-        Files.writeString(docs.resolve("performance.svg"), chart);
-        Files.writeString(
-                page,
-                text.substring(0, begin) + BEGIN + "\n\n![Each target and the measured ratio](performance.svg)\n\n"
-                        + tables + "\n" + text.substring(end));
+    /** Writes the page and its chart into a folder, and returns the page. */
+    public static Path write(Path folder, int java, String tables, String chart) throws IOException {
+        String name = "results-java" + java;
+        Files.writeString(folder.resolve(name + ".svg"), chart);
+        return Files.writeString(folder.resolve(name + ".md"), """
+                # Benchmark results on Java %d
+
+                `itests/benchmarks/run --write` writes this page. [Performance](performance.md) has the method.
+
+                ![Each target and the measured ratio](%s.svg)
+
+                %s""".formatted(java, name, tables));
     }
 }

@@ -48,6 +48,6 @@ final class DeviceRows {
         Contestant jdk = Contestant.of("NIO selector", PipeMessages.OnSelector::new);
         return new Row("pipe", "4 KiB into a pipe and out again")
                 .with(sluice, jdk)
-                .compare(CPU, sluice, jdk);
+                .target(CPU, sluice, jdk, 1);
     }
 }

@@ -14,6 +14,7 @@ import io.sluice.bench.harness.Jvm;
 import io.sluice.bench.harness.Load;
 import io.sluice.bench.harness.Row;
 import io.sluice.bench.load.EchoLoad;
+import io.sluice.bench.load.SleepingLoad;
 import java.util.List;
 
 /** TCP echo of small messages, through each of Sluice's interfaces. */
@@ -24,7 +25,7 @@ final class EchoRows {
     private EchoRows() {}
 
     static List<Row> all() {
-        return List.of(epoll(), ioUring(), forms(), blocking());
+        return List.of(epoll(), ioUring(), sleeping(), forms(), blocking());
     }
 
     private static Row epoll() {
@@ -46,8 +47,17 @@ final class EchoRows {
                 .target(CPU, Servers.REACTOR_IO_URING, Servers.NETTY_IO_URING, 0.95)
                 .target(CPU, Servers.CALLBACKS_IO_URING, Servers.NETTY_IO_URING, 0.95)
                 .target(USER, Servers.REACTOR_IO_URING, Servers.NETTY_IO_URING, 0.5)
-                .compare(USER, Servers.CALLBACKS_IO_URING, Servers.NETTY_IO_URING)
+                .target(USER, Servers.CALLBACKS_IO_URING, Servers.NETTY_IO_URING, 0.5)
                 .allocationFree(Servers.REACTOR_IO_URING, Servers.CALLBACKS_IO_URING);
+    }
+
+    private static Row sleeping() {
+        return new Row("echo-sleeping", WORK + "for a client that sleeps between replies")
+                .drivenBy(SleepingLoad.of(64, 64))
+                .inRounds(31)
+                .with(Servers.CALLBACKS_EPOLL, Servers.NETTY_EPOLL, Servers.CALLBACKS_IO_URING, Servers.NETTY_IO_URING)
+                .target(CPU, Servers.CALLBACKS_EPOLL, Servers.NETTY_EPOLL, 1)
+                .target(CPU, Servers.CALLBACKS_IO_URING, Servers.NETTY_IO_URING, 0.95);
     }
 
     private static Row forms() {
@@ -58,7 +68,7 @@ final class EchoRows {
                 .drivenBy(LOAD)
                 .with(Servers.CALLBACKS_EPOLL, wakers, futures, onPoll)
                 .compare(CPU, wakers, Servers.CALLBACKS_EPOLL)
-                .compare(CPU, futures, Servers.CALLBACKS_EPOLL)
+                .target(CPU, futures, Servers.CALLBACKS_EPOLL, 1.05)
                 .compare(CPU, onPoll, Servers.CALLBACKS_EPOLL)
                 .allocationFree(wakers, onPoll);
     }
@@ -68,14 +78,18 @@ final class EchoRows {
         Contestant virtualViews = Servers.onLoop(
                         "on virtual threads", "epoll", () -> new BlockingEcho(ConnectionThreads.virtual()))
                 .on(Jvm.JDK_25);
+        Contestant virtualOnRing = Servers.onLoop(
+                        "on virtual threads", "io_uring", () -> new BlockingEcho(ConnectionThreads.virtual()))
+                .on(Jvm.JDK_25);
         Contestant sockets = Contestant.of("JDK sockets", () -> new SocketEcho(ConnectionThreads.platform()));
         Contestant virtualSockets = Contestant.of(
                         "JDK sockets on virtual threads", () -> new SocketEcho(ConnectionThreads.virtual()))
                 .on(Jvm.JDK_25);
         return new Row("echo-blocking", WORK + "with a thread for each; the virtual ones run on JDK 25")
                 .drivenBy(LOAD)
-                .with(views, sockets, virtualViews, virtualSockets)
-                .compare(CPU, views, sockets)
-                .compare(CPU, virtualViews, virtualSockets);
+                .with(views, sockets, virtualViews, virtualOnRing, virtualSockets)
+                .target(CPU, views, sockets, 1.2)
+                .target(CPU, virtualViews, virtualSockets, 1)
+                .target(CPU, virtualOnRing, virtualSockets, 0.7);
     }
 }

@@ -16,7 +16,7 @@ final class FileRow {
         int blocks = plan.count(16_384);
         Contestant ring = Contestant.of("Sluice io_uring", () -> new ReactorReads("io_uring", blocks));
         Contestant pool = Contestant.of("Sluice epoll and pool", () -> new ReactorReads("epoll", blocks));
-        Contestant jdk = Contestant.of("AsynchronousFileChannel", () -> new ChannelReads(blocks));
+        Contestant jdk = Contestant.of("AsynchronousFileChannel", () -> ChannelReads.direct(blocks));
         return new Row("direct-reads", "A direct read of 4 KiB at a random place in 64 MiB, 32 at a time")
                 .with(ring, pool, jdk)
                 .target(CPU, ring, jdk, 0.5)

@@ -19,6 +19,7 @@ public final class Rows {
                         TaskRows.all(),
                         List.of(FileRow.of(plan)),
                         TypeRows.all(plan),
+                        CopyRows.all(plan),
                         DeviceRows.all(plan),
                         PollRows.all(plan),
                         PieceRows.all())

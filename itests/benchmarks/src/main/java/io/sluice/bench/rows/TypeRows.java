@@ -6,6 +6,8 @@ import io.sluice.bench.harness.Contestant;
 import io.sluice.bench.harness.Plan;
 import io.sluice.bench.harness.Row;
 import io.sluice.bench.harness.Subject;
+import io.sluice.bench.types.Bursts;
+import io.sluice.bench.types.ChannelBursts;
 import io.sluice.bench.types.ChannelScan;
 import io.sluice.bench.types.DatagramTrips;
 import io.sluice.bench.types.FileReads;
@@ -33,43 +35,75 @@ final class TypeRows {
                 row(
                         "type-unix",
                         "A round trip of 64 B on each of 32 Unix sockets, both ends counted",
+                        1,
+                        Double.NaN,
                         backend -> StreamTrips.unix(backend, PAIRS, SHORT),
                         Contestant.of("SocketChannel", () -> SelectorTrips.unix(PAIRS, SHORT))),
                 row(
                         "type-udp",
                         "A round trip of 64 B between each of 32 pairs of UDP sockets, both ends counted",
+                        1,
+                        Double.NaN,
                         backend -> new DatagramTrips(backend, PAIRS, SHORT),
                         Contestant.of("DatagramChannel", () -> SelectorTrips.udp(PAIRS, SHORT))),
-                tls("type-tls", "64 B", secured, SHORT),
-                tls("type-tls-bulk", "32 KiB", secured, 32 << 10),
+                row(
+                        "udp-bursts",
+                        "32 datagrams of 64 B in a row, sent and received; Sluice uses batches",
+                        0.35,
+                        0.35,
+                        Bursts::udp,
+                        Contestant.of("DatagramChannel", ChannelBursts::udp)),
+                row(
+                        "small-writes",
+                        "32 TCP writes of 64 B in a row, and the reads for them",
+                        0.2,
+                        0.2,
+                        Bursts::tcp,
+                        Contestant.of("SocketChannel", ChannelBursts::tcp)),
+                tls("type-tls", "64 B", secured, SHORT, 0.7),
+                tls("type-tls-bulk", "32 KiB", secured, 32 << 10, 1),
                 row(
                         "type-positional-file",
                         "A direct read of 4 KiB from a PositionalFile, 32 at a time",
+                        Double.NaN,
+                        Double.NaN,
                         backend -> FileReads.direct(backend, blocks),
-                        Contestant.of("AsynchronousFileChannel", () -> new ChannelReads(blocks))),
+                        Contestant.of("AsynchronousFileChannel", () -> ChannelReads.direct(blocks))),
+                row(
+                        "cached-reads",
+                        "A read of 4 KiB at a random place of a cached PositionalFile, one at a time",
+                        1,
+                        1,
+                        backend -> FileReads.cached(backend, blocks),
+                        Contestant.of("AsynchronousFileChannel", () -> ChannelReads.cached(blocks))),
                 row(
                                 "type-stream-file",
                                 "The next 64 KiB of a cached StreamFile",
+                                1,
+                                1,
                                 backend -> FileReads.sequential(backend, blocks),
                                 Contestant.of("AsynchronousFileChannel", () -> new ChannelScan.Asynchronous(blocks)))
                         .with(Contestant.of("FileChannel", () -> new ChannelScan.Blocking(blocks))));
     }
 
-    private static Row tls(String name, String size, int connections, int bytes) {
+    private static Row tls(String name, String size, int connections, int bytes, double limit) {
         return row(
                         name,
                         "A round trip of " + size + " on each of 32 TLS 1.3 connections, both ends counted",
+                        limit,
+                        limit,
                         backend -> StreamTrips.tls(backend, connections, bytes),
                         Contestant.of("SSLSocket", () -> new SslSocketTrips(connections, bytes)))
                 .slowToWarmUp();
     }
 
-    private static Row row(String name, String title, OnBackend sluice, Contestant jdk) {
+    private static Row row(
+            String name, String title, double epollLimit, double ringLimit, OnBackend sluice, Contestant jdk) {
         Contestant epoll = Contestant.of("Sluice epoll", () -> sluice.open("epoll"));
         Contestant ring = Contestant.of("Sluice io_uring", () -> sluice.open("io_uring"));
         return new Row(name, title)
                 .with(epoll, ring, jdk)
-                .compare(CPU, epoll, jdk)
-                .compare(CPU, ring, jdk);
+                .target(CPU, epoll, jdk, epollLimit)
+                .target(CPU, ring, jdk, ringLimit);
     }
 }

@@ -3,6 +3,7 @@ package io.sluice.bench.rows;
 import static io.sluice.bench.harness.Metric.CPU;
 import static io.sluice.bench.harness.Metric.PER_CONNECTION;
 
+import io.sluice.bench.echo.CallbackEcho;
 import io.sluice.bench.harness.Contestant;
 import io.sluice.bench.harness.Load;
 import io.sluice.bench.harness.Metric;
@@ -38,14 +39,16 @@ final class WidthRows {
                 ioUring(epoll(idle, PER_CONNECTION, 0.5), PER_CONNECTION, 0.5));
     }
 
-    /** The callbacks read 16 KiB at a time, while Netty and {@code transferTo} take larger buffers for bulk. */
+    /** The plain callbacks read 16 KiB at a time, while all others take larger buffers for bulk. */
     private static Row bulk() {
-        Contestant onEpoll = Servers.onLoop("transferTo", "epoll", () -> WidthRows::transfer);
-        Contestant onRing = Servers.onLoop("transferTo", "io_uring", () -> WidthRows::transfer);
-        return both("size-1m", "TCP echo of 1 MiB on one of 4 connections", EchoLoad.steady(4, 1 << 20))
-                .with(onEpoll, onRing)
-                .compare(CPU, onEpoll, Servers.NETTY_EPOLL)
-                .compare(CPU, onRing, Servers.NETTY_IO_URING);
+        Row row = both("size-1m", "TCP echo of 1 MiB on one of 4 connections", EchoLoad.steady(4, 1 << 20));
+        for (String backend : List.of("epoll", "io_uring")) {
+            Contestant netty = backend.equals("epoll") ? Servers.NETTY_EPOLL : Servers.NETTY_IO_URING;
+            Contestant adaptive = Servers.onLoop("reads that adapt", backend, CallbackEcho::adaptive);
+            Contestant copy = Servers.onLoop("transferTo", backend, () -> WidthRows::transfer);
+            row.with(adaptive, copy).target(CPU, adaptive, netty, 1).compare(CPU, copy, netty);
+        }
+        return row;
     }
 
     private static void transfer(TcpStream stream) {

@@ -17,7 +17,7 @@ import org.HdrHistogram.Histogram;
 
 /** Reads a cached file from start to end, again and again, through one of the JDK's channels. */
 public abstract class ChannelScan implements Subject.Workload {
-    final ByteBuffer buffer = ByteBuffer.allocateDirect(FileReads.CHUNK_BYTES);
+    final ByteBuffer buffer = BlockFile.alignedBuffer(FileReads.CHUNK_BYTES);
     long position;
     long finished;
 

@@ -35,6 +35,13 @@ public final class FileReads extends LoopWork {
         return reads;
     }
 
+    /** Reads one block after another, at random places of a cached file. */
+    public static FileReads cached(String backend, int count) throws IOException {
+        FileReads reads = new FileReads(backend, count);
+        reads.starts.add(reads.new Anywhere(PositionalFile.open(reads.loop, reads.blocks.path)));
+        return reads;
+    }
+
     /** Reads from the start to the end of a cached file, again and again. */
     public static FileReads sequential(String backend, int count) throws IOException {
         FileReads reads = new FileReads(backend, count);

@@ -18,6 +18,13 @@ final class Message {
         return bytes;
     }
 
+    /** Checks several in a row. */
+    void checkEach(ByteBuffer echoed) {
+        for (int end = echoed.limit(), at = echoed.position(); at < end; at += bytes.length) {
+            check(echoed.limit(at + bytes.length).position(at));
+        }
+    }
+
     void check(ByteBuffer echoed) {
         if (!view.equals(echoed)) {
             throw new IllegalStateException("other bytes came back");

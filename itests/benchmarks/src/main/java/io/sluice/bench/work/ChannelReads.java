@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.CompletionHandler;
+import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
@@ -16,19 +17,29 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
-/** Keeps direct reads pending on an {@link AsynchronousFileChannel}, which needs a thread for each. */
+/** Keeps reads pending on an {@link AsynchronousFileChannel}, which needs a thread for each. */
 public final class ChannelReads implements Subject.Workload {
-    private final ExecutorService threads = Executors.newFixedThreadPool(BlockFile.DEPTH);
+    private final ExecutorService threads;
     private final Semaphore finished = new Semaphore(0);
-    private final List<Read> reads =
-            IntStream.range(0, BlockFile.DEPTH).mapToObj(Read::new).toList();
+    private final List<Read> reads;
     private final BlockFile file;
     private final AsynchronousFileChannel channel;
     private long untilNanos;
 
-    public ChannelReads(int blocks) throws IOException {
+    private ChannelReads(int blocks, int depth, Set<OpenOption> options) throws IOException {
+        threads = Executors.newFixedThreadPool(depth);
+        reads = IntStream.range(0, depth).mapToObj(Read::new).toList();
         file = new BlockFile(blocks);
-        channel = AsynchronousFileChannel.open(file.path, Set.of(StandardOpenOption.READ, BlockFile.direct()), threads);
+        channel = AsynchronousFileChannel.open(file.path, options, threads);
+    }
+
+    public static ChannelReads direct(int blocks) throws IOException {
+        return new ChannelReads(blocks, BlockFile.DEPTH, Set.of(StandardOpenOption.READ, BlockFile.direct()));
+    }
+
+    /** Makes one read at a time, each from the handler of the last. */
+    public static ChannelReads cached(int blocks) throws IOException {
+        return new ChannelReads(blocks, 1, Set.of(StandardOpenOption.READ));
     }
 
     @Override
@@ -49,9 +60,7 @@ public final class ChannelReads implements Subject.Workload {
     }
 
     private final class Read implements CompletionHandler<Integer, Long> {
-        private final ByteBuffer buffer = ByteBuffer.allocateDirect(2 * BlockFile.BLOCK_BYTES)
-                .alignedSlice(BlockFile.BLOCK_BYTES)
-                .slice(0, BlockFile.BLOCK_BYTES);
+        private final ByteBuffer buffer = BlockFile.alignedBuffer(BlockFile.BLOCK_BYTES);
         private final SplittableRandom random;
         private long count;
 

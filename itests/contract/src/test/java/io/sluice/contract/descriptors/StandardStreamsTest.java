@@ -131,6 +131,19 @@ class StandardStreamsTest {
 
     @Test
     @Tag("once")
+    void theInputCanBeCopiedToAFile() throws IOException {
+        File source = Files.write(folder.resolve("in"), StandardUser.bulk()).toFile();
+        ProcessBuilder builder = new ProcessBuilder(command("save")).redirectInput(source);
+        builder.environment().put("SAVE_TO", folder.resolve("saved").toString());
+
+        launch(builder);
+
+        expect("saved " + StandardUser.BULK_BYTES, "stopped");
+        assertThat(folder.resolve("saved")).hasSameBinaryContentAs(source.toPath());
+    }
+
+    @Test
+    @Tag("once")
     void aWriteThatTimesOutCountsWhatTheReaderWillGet() throws IOException {
         launch(new ProcessBuilder(command("stalled")));
         expect("second open INVALID", "write TIMEOUT");

@@ -1,6 +1,8 @@
 package io.sluice.contract.descriptors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.sluice.api.HandlePair;
 import io.sluice.api.IoBuffer;
@@ -13,12 +15,14 @@ import io.sluice.streams.Openers;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.ReadStream;
 import io.sluice.streams.StandardStreams;
+import io.sluice.streams.StreamFile;
 import io.sluice.streams.TransferOptions;
 import io.sluice.streams.WriteStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -66,6 +70,7 @@ public final class StandardUser {
             case "copyPosix" -> keepingFlags(this::copy);
             case "socket" -> copyOnSocket();
             case "copy" -> copy();
+            case "save" -> saveInput();
             case "interrupted" -> interruptReads();
             case "handOver" -> handOverKeptBytes();
             case "stalled" -> stallOutput();
@@ -90,6 +95,13 @@ public final class StandardUser {
             ByteBuffer bytes = ByteBuffer.wrap(bulk());
             System.err.println("write " + outcome(output.writeAll(bytes, MOMENT)));
             output.writeAll(bytes).join();
+        }
+    }
+
+    private void saveInput() throws IOException {
+        try (ReadStream input = StandardStreams.input(loop);
+                StreamFile file = StreamFile.open(loop, Path.of(System.getenv("SAVE_TO")), CREATE, WRITE)) {
+            System.err.println("saved " + input.transferTo(file).join());
         }
     }
 

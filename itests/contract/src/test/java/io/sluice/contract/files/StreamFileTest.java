@@ -24,6 +24,7 @@ import io.sluice.contract.support.Ending;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.OnDisk;
+import io.sluice.contract.support.PageCache;
 import io.sluice.contract.support.Patience;
 import io.sluice.loop.EventLoop;
 import io.sluice.streams.IoFuture;
@@ -86,7 +87,7 @@ class StreamFileTest {
 
         assertThat(file.servedBy()).isEqualTo(expected);
         Endings.read(file, 1);
-        assertThat(file.servedBy()).isEqualTo(expected);
+        assertThat(file.servedBy()).isEqualTo(PageCache.sourceOfRead(path));
     }
 
     @Test

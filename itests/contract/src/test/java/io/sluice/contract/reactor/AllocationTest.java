@@ -10,6 +10,7 @@ import io.sluice.api.Interest;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.OperationContext;
 import io.sluice.api.Registration;
+import io.sluice.contract.support.Allocations;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,7 +35,7 @@ class AllocationTest extends Contract {
                 .as("the JVM's count")
                 .isPositive();
         long least = Long.MAX_VALUE;
-        for (int window = 0; window < 100 && least > 0; window++) {
+        for (long start = System.nanoTime(); least > 0 && Allocations.isInTime(start); ) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 200; i++) {
                 round.run();

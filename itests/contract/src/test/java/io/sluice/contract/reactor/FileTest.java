@@ -12,6 +12,7 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Registration;
 import io.sluice.contract.support.Events;
+import io.sluice.contract.support.PageCache;
 import io.sluice.contract.support.Patience;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -57,9 +58,8 @@ class FileTest extends Contract {
         Registration file = file();
         Event write = succeeded(reactor.writeAt(file, fixture.buffer("-ab").consume(1), 4, null));
         Event read = succeeded(reactor.readAt(file, fixture.buffer(5).put(new byte[] {'>'}), 3, null));
-        assertThat(List.of(write, read))
-                .extracting(Event::source)
-                .containsOnly(sourceOf(Capabilities.Feature.NATIVE_FILE_IO));
+        assertThat(write.source()).isEqualTo(sourceOf(Capabilities.Feature.NATIVE_FILE_IO));
+        assertThat(read.source()).isEqualTo(PageCache.sourceOfRead(path));
         assertThat(List.of(write, read)).extracting(Event::result).containsExactly(2L, 4L);
         assertThat(text(read.buffer())).isEqualTo(">3ab6");
         for (boolean metadata : new boolean[] {false, true}) {

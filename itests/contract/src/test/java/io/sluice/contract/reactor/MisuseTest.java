@@ -48,7 +48,16 @@ import org.junit.jupiter.api.Test;
 /** Every method of the API, found by reflection so that none is forgotten, with one bad argument at a time. */
 class MisuseTest extends Contract {
     private static final Set<String> FROM_ANY_THREAD = Set.of(
-            "capacity", "capabilities", "counters", "status", "handles", "isOpen", "newBatch", "wakeup", "close");
+            "capacity",
+            "capabilities",
+            "counters",
+            "countBytes",
+            "status",
+            "handles",
+            "isOpen",
+            "newBatch",
+            "wakeup",
+            "close");
 
     private final Map<Class<?>, Object> good = new HashMap<>();
     private Wire wire;

@@ -6,21 +6,26 @@ import static io.sluice.contract.support.Patience.BOUND;
 import static io.sluice.contract.support.Patience.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.api.IoBuffer;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Libc;
+import io.sluice.contract.support.Loops;
 import io.sluice.streams.PosixDescriptor;
 import io.sluice.streams.ReadStream;
 import io.sluice.streams.WinPipeListener;
 import io.sluice.streams.WinStreamHandle;
 import io.sluice.streams.WriteStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -88,16 +93,22 @@ class GatheringTest extends OnWires {
     @MethodSource(Cases.OF + "forms")
     @Tag("linux")
     void aDescriptorsWritesStayWholeMessages(Form form) throws IOException {
-        int unix = 1;
-        int sequencedPackets = 5;
-        int[] pair = new int[2];
-        Libc.checked(Libc.C.socketpair(unix, sequencedPackets, 0, pair));
-        PosixDescriptor sink = new PosixDescriptor(loops.loop());
-        PosixDescriptor source = new PosixDescriptor(loops.loop());
-        sink.assign(pair[0]);
-        source.assign(pair[1]);
+        Loops.Pair<PosixDescriptor> pair = sequencedPackets();
 
-        assertMessagesStayWhole(form, sink, source, 100_000);
+        assertMessagesStayWhole(form, pair.near(), pair.far(), 100_000);
+    }
+
+    @Test
+    @Tag("linux")
+    void aReadIntoTheLoopsMemoryTakesAMessageOf64KibWhole() throws IOException {
+        Loops.Pair<PosixDescriptor> pair = sequencedPackets();
+        CompletableFuture<IoBuffer> read = new CompletableFuture<>();
+
+        pair.far().readSome(BOUND, (buffer, failure) -> read.complete(buffer));
+        join(pair.near().writeAll(ByteBuffer.allocate(64 << 10)));
+
+        assertThat(join(read).size()).isEqualTo(64 << 10);
+        join(read).release();
     }
 
     @ParameterizedTest
@@ -109,6 +120,18 @@ class GatheringTest extends OnWires {
         WinStreamHandle client = join(WinStreamHandle.connect(loops.loop(), name, BOUND));
 
         assertMessagesStayWhole(form, client, join(listener.accept()), 100_000);
+    }
+
+    private Loops.Pair<PosixDescriptor> sequencedPackets() throws IOException {
+        int unix = 1;
+        int sequencedPackets = 5;
+        int[] pair = new int[2];
+        Libc.checked(Libc.C.socketpair(unix, sequencedPackets, 0, pair));
+        PosixDescriptor sink = new PosixDescriptor(loops.loop());
+        PosixDescriptor source = new PosixDescriptor(loops.loop());
+        sink.assign(pair[0]);
+        source.assign(pair[1]);
+        return new Loops.Pair<>(sink, source);
     }
 
     private static void assertMessagesStayWhole(Form form, WriteStream sink, ReadStream source, int longest) {

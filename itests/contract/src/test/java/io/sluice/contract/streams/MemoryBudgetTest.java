@@ -59,6 +59,26 @@ class MemoryBudgetTest extends OnWires {
     }
 
     @Test
+    void aReadWithoutAPoolGetsALargerBufferOnlyAfterOneThatWasFilled() throws IOException {
+        Wire wire = wire(StreamType.FILE);
+        memory = wire.loop().memory();
+        wire.feed("x".repeat((32 << 10) + 1));
+        List<Integer> capacities = new ArrayList<>();
+
+        for (String more : List.of("", "", "x")) {
+            wire.feed(more);
+            CompletableFuture<IoBuffer> read = new CompletableFuture<>();
+            Form.CALLBACK_ON_LOOP.run(
+                    wire.loop(), () -> wire.source.readSome(BOUND, (buffer, failure) -> read.complete(buffer)));
+            capacities.add(join(read).capacity());
+            assertThat(memory.usedBytes()).isEqualTo(join(read).capacity());
+            join(read).release();
+        }
+
+        assertThat(capacities).containsExactly(32 << 10, 256 << 10, 32 << 10);
+    }
+
+    @Test
     void eachLoopHasALimitThatCanBeSetAndSeen() {
         assertThatThrownBy(() -> memory.setLimitBytes(LIMIT - 1)).isInstanceOf(ReactorException.class);
 

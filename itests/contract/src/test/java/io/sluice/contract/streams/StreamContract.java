@@ -18,6 +18,7 @@ import io.sluice.contract.support.Ending;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Patience;
+import io.sluice.streams.Callback;
 import io.sluice.streams.IoFuture;
 import io.sluice.streams.ReadStream;
 import io.sluice.streams.WriteStream;
@@ -136,6 +137,30 @@ public abstract class StreamContract {
         join(sink.writeAll(bytes("x")));
 
         assertThat(join(read).drain()).containsExactly('x');
+    }
+
+    @Test
+    void readsIntoTheLoopsMemoryCarryEveryByteAndThenTheEnd() {
+        byte[] sent = Endings.noise(6, 1 << 20);
+        ByteBuffer received = ByteBuffer.allocate(sent.length + 1);
+        CompletableFuture<Throwable> ended = new CompletableFuture<>();
+
+        source.readSome(FOREVER, new Callback<>() {
+            @Override
+            public void done(IoBuffer buffer, Throwable failure) {
+                if (buffer == null) {
+                    ended.complete(failure);
+                } else {
+                    buffer.drainTo(received);
+                    buffer.release();
+                    source.readSome(FOREVER, this);
+                }
+            }
+        });
+        join(sink.writeAll(ByteBuffer.wrap(sent)).thenCompose(count -> end(sink)));
+
+        assertThat(join(ended)).isNull();
+        assertThat(received.flip()).isEqualTo(ByteBuffer.wrap(sent));
     }
 
     @Test

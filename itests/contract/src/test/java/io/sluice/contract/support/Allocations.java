@@ -11,7 +11,6 @@ import java.util.function.LongSupplier;
 /** Shows that a loop repeats some work without allocating. */
 public final class Allocations {
     private static final int STEPS = 2_000;
-    private static final int WINDOWS = 100;
 
     private Allocations() {}
 
@@ -19,13 +18,18 @@ public final class Allocations {
     public static void assertNone(EventLoop loop, LongSupplier steps) {
         long thread = threadOf(loop);
         long least = Long.MAX_VALUE;
-        for (int window = 0; window < WINDOWS && least > 0; window++) {
+        for (long start = System.nanoTime(); least > 0 && isInTime(start); ) {
             long before = allocatedBy(thread);
             long goal = steps.getAsLong() + STEPS;
             until(() -> steps.getAsLong() >= goal, () -> "the work stopped at step " + steps.getAsLong());
             least = Math.min(least, allocatedBy(thread) - before);
         }
         assertThat(least).as("bytes allocated in %d steps", STEPS).isZero();
+    }
+
+    /** A downcall of {@code java.lang.foreign} allocates until the optimizing compiler has had its turn. */
+    public static boolean isInTime(long startNanos) {
+        return System.nanoTime() - startNanos < Patience.BOUND.toNanos();
     }
 
     /** Returns how many bytes the loop's thread has allocated. */

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,6 +53,32 @@ class PlainJavaIT {
                 .containsExactly("hello");
     }
 
+    /** Java 24 and later would warn of a module that calls C without leave, and that would be a line more. */
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows is called through JNA alone")
+    void theHotCallsUseJavaLangForeignWhereItIsAllowed(@TempDir Path folder) throws Exception {
+        String program = Files.writeString(folder.resolve("Calls.java"), """
+                class Calls {
+                    public static void main(String[] none) {
+                        io.sluice.api.Reactors.shared().backends().stream()
+                                .filter(backend -> backend.name().equals("poll"))
+                                .forEach(backend -> System.out.println(backend.reason()));
+                    }
+                }
+                """).toString();
+        String jna = "model=readiness calls=JNA";
+        String best = Runtime.version().feature() >= 22 ? "model=readiness calls=java.lang.foreign" : jna;
+        String modules = "--add-modules=io.sluice.api";
+
+        assertThat(ChildProcess.runJava("--enable-native-access=ALL-UNNAMED", "-cp", path, program))
+                .containsExactly(best);
+        assertThat(ChildProcess.runJava(
+                        "--enable-native-access=com.sun.jna,io.sluice.posix", modules, "-p", path, program))
+                .containsExactly(best);
+        assertThat(ChildProcess.runJava("--enable-native-access=com.sun.jna", modules, "-p", path, program))
+                .containsExactly(jna);
+    }
+
     @Test
     void runsInAnImageLinkedAsTheManualSays(@TempDir Path folder) throws Exception {
         Path image = folder.resolve("my image");
@@ -66,7 +93,7 @@ class PlainJavaIT {
                         image.toString(),
                         "--add-modules=app,io.sluice.core,io.sluice.blocking,io.sluice."
                                 + (OS.LINUX.isCurrentOs() ? "epoll" : OS.WINDOWS.isCurrentOs() ? "iocp" : "kqueue"),
-                        "--add-options= --enable-native-access=com.sun.jna");
+                        "--add-options= --enable-native-access=com.sun.jna,io.sluice.posix");
         assertThat(status).isZero();
 
         try (ChildProcess app =

@@ -72,6 +72,11 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
         throw new UnsupportedOperationException(this + " takes no copies");
     }
 
+    /** Returns a new splicer for this connection as the sink, or null if a copy through a buffer costs less. */
+    public @Nullable Splicer newSplicer() {
+        return null;
+    }
+
     /** Describes a system error code. */
     public abstract OsError error(int code);
 

@@ -16,6 +16,7 @@ import io.sluice.spi.DatagramTransfers;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Operation;
 import io.sluice.spi.SocketTransfers;
+import io.sluice.spi.Splicer;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ public final class PosixHandle extends NativeHandle {
         return BlockingTransfer.perform(fd(), operation);
     }
 
-    /** {@code sendfile} has no flag that keeps it from waiting for a socket. */
+    /** No flag keeps {@code sendfile} or {@code splice} from waiting for a socket. */
     @Override
     public boolean takesCopies() {
         return Abi.current().has("SYS_sendfile") && (type() == Type.FILE || nonBlocking);
@@ -73,6 +74,11 @@ public final class PosixHandle extends NativeHandle {
     @Override
     public long copyFrom(NativeHandle file, long position, int count, long ownPosition) {
         return BlockingTransfer.copy((int) file.raw(), position, count, this, ownPosition);
+    }
+
+    @Override
+    public @Nullable Splicer newSplicer() {
+        return takesCopies() ? LinuxSplicer.open(fd()) : null;
     }
 
     @Override

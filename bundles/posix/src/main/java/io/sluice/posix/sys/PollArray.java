@@ -58,6 +58,12 @@ public final class PollArray {
         put(entries.bytes(), index * SIZE, fd, interest);
     }
 
+    /** Sets an entry that Linux counts once the peer has ended its output, and that is {@link #ready} only with trouble. */
+    public void setForEndOfInput(int index, int fd) {
+        set(index, fd, Interest.READ);
+        entries.bytes().putShort(index * SIZE + EVENTS, (short) Abi.constant("POLLRDHUP"));
+    }
+
     /** Overwrites one entry with another. */
     public void copy(int from, int to) {
         entries.bytes().put(to * SIZE, entries.bytes(), from * SIZE, SIZE);

@@ -80,7 +80,7 @@ final class FastReads {
             int millis = waitMillis(deadline);
             int count = filled ? receive(path, destination) : 0;
             if (count == 0 && millis > 0) {
-                path.awaitInput(millis);
+                pause(path, millis);
                 checkWanted(path, cancels);
                 count = receive(path, destination);
             }
@@ -118,9 +118,18 @@ final class FastReads {
         }
     }
 
-    /** A virtual thread would hold its carrier for the wait. */
+    /** A virtual thread would hold its carrier for a wait. It lets the others run, which takes long when that pays. */
+    @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on who runs; a read that finds no bytes goes to the loop.
+    private static void pause(FastPath path, int millis) {
+        if (isVirtual()) {
+            Thread.yield();
+        } else {
+            path.awaitInput(millis);
+        }
+    }
+
     private int waitMillis(long deadline) {
-        if (quiet || isVirtual()) {
+        if (quiet) {
             return 0;
         }
         long left = deadline == Deadlines.NONE ? MAX_WAIT_NANOS : deadline - System.nanoTime();

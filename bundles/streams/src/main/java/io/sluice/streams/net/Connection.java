@@ -205,6 +205,12 @@ public final class Connection extends HandleStreamChannel {
     }
 
     @Override
+    protected boolean splices() {
+        NativeHandle socket = heldHandle();
+        return tcp && isLive() && socket != null && socket.takesCopies();
+    }
+
+    @Override
     protected boolean hasFastPath() {
         return true;
     }
@@ -286,7 +292,7 @@ public final class Connection extends HandleStreamChannel {
     /** {@code sendfile} takes the report of a reset and drops it, if it has moved any bytes by then. */
     private void noteResetInKernelWrite() {
         if (!writes.isIdle() && writes.current() instanceof KernelWrite && tcp && !isConnected()) {
-            reads.failAtEnd(new SocketException(this + " was reset"));
+            noteReset();
         }
     }
 

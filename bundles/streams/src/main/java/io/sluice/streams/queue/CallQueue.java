@@ -313,7 +313,8 @@ public class CallQueue extends Completion implements Runnable {
         });
     }
 
-    final void revokeFastPath() {
+    /** Takes back the leave of blocking views to make their own system calls. */
+    protected final void revokeFastPath() {
         Backlog waiting = backlog;
         if (waiting != null) {
             waiting.revokeFastPath();

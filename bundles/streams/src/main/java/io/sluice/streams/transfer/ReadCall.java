@@ -50,7 +50,7 @@ public abstract class ReadCall extends Call {
     }
 
     @Override
-    protected final void completed(CallQueue queue, Event event) {
+    protected void completed(CallQueue queue, Event event) throws IOException {
         ReadQueue reads = (ReadQueue) queue;
         reads.source().readEnded(reads, event);
     }

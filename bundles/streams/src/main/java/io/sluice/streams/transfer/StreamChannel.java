@@ -3,6 +3,7 @@ package io.sluice.streams.transfer;
 import io.sluice.loop.EventLoop;
 import io.sluice.streams.queue.CallQueue;
 import java.io.IOException;
+import java.net.SocketException;
 import java.util.function.Predicate;
 
 /** A channel with one read side and one write side. */
@@ -39,6 +40,16 @@ public abstract class StreamChannel extends TransferChannel {
 
     /** Ends that step. */
     protected void endKernelRead(long bytes) {}
+
+    /** Tells whether this is an open connection that can be either end of a {@link SocketSplice}. */
+    protected boolean splices() {
+        return false;
+    }
+
+    /** Called when a transfer has had the system's one report of a reset, so that a read would meet a clean end. */
+    protected final void noteReset() {
+        reads.failAtEnd(new SocketException(this + " was reset"));
+    }
 
     /** Tells whether a read would find bytes, or might. */
     public final boolean mayHaveInput() throws IOException {

@@ -2,10 +2,13 @@ package io.sluice.streams.transfer;
 
 import io.sluice.api.BufferPool;
 import io.sluice.api.ErrorCode;
+import io.sluice.api.Event;
+import io.sluice.api.Interest;
 import io.sluice.api.IoBuffer;
 import io.sluice.api.ReactorException;
 import io.sluice.internal.Arguments;
 import io.sluice.loop.EventLoop;
+import io.sluice.spi.DirectBuffer;
 import io.sluice.streams.IoCallback;
 import io.sluice.streams.IoObject;
 import io.sluice.streams.SinkException;
@@ -27,12 +30,15 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * phase     the step                                 then
  * READ      reads into a buffer of the allocator     WRITE; SHUTDOWN or the end, if the source has ended
+ * SPLICE    waits for input, and splices it          WRITE, if the sink has left some; TELL; READ, if it took none
  * ROOM      waits until the sink is writable         READ or KERNEL; before READ only while memory is short
  * WRITE     writes that buffer to the sink           TELL, if it moved bytes; READ
  * KERNEL    has the kernel move a file's bytes       TELL, if it moved bytes; READ; ROOM, for a socket that is full
  * TELL      calls the progress listener              READ; WRITE, if bytes are left
  * SHUTDOWN  ends the sink's output                   the end
  * </pre>
+ *
+ * <p>SPLICE takes the place of READ between two TCP streams, while the bytes come in bulk.
  */
 public final class StreamCopy extends ReadCall implements IoCallback {
     // Not an enum: the phase changes for every message, and storing a reference costs a collector barrier.
@@ -42,6 +48,7 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private static final byte TELL = 3;
     private static final byte SHUTDOWN = 4;
     private static final byte KERNEL = 5;
+    private static final byte SPLICE = 6;
 
     private static final long NEVER_IDLE = -1;
 
@@ -57,12 +64,18 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     private @Nullable CallFuture<Long> future;
     private @Nullable IoBuffer chunk;
     private @Nullable KernelWrite inKernel;
+    private @Nullable SocketSplice splice;
     private int chunkBytes;
+
+    /** The bytes that a splice has sent ahead of the chunk, of which the listener hears with the chunk's. */
+    private int untold;
+
     private long copied;
     private byte phase = READ;
     private boolean sinkHasRoom;
     private boolean sinkIsFull;
     private boolean kernelRefused;
+    private boolean spliceFailed;
     private boolean sourceEnded;
     private boolean sinkFailed;
     private boolean sawGap;
@@ -158,6 +171,17 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     }
 
     @Override
+    protected void completed(CallQueue queue, Event event) throws IOException {
+        if (phase != SPLICE) {
+            super.completed(queue, event);
+        } else if (event.failure() != null || isEnding()) {
+            queue.stepEnded(event.failure());
+        } else {
+            spliceInput();
+        }
+    }
+
+    @Override
     protected void interrupt(CallQueue queue) {
         if (phase == TELL) {
             // The listener has stopped the copy, and the step ends when it returns.
@@ -193,6 +217,9 @@ public final class StreamCopy extends ReadCall implements IoCallback {
     protected void report(CallQueue queue, @Nullable Throwable failure) {
         if (begun) {
             tellSink(-1);
+        }
+        if (splice != null) {
+            splice.close();
         }
         if (!detached && chunk != null) {
             if (!chunk.isLent()) {
@@ -233,17 +260,60 @@ public final class StreamCopy extends ReadCall implements IoCallback {
             if (!isInGrace()) {
                 setDeadline(stepDeadline());
             }
-            source.step(this);
+            if (sinkChannel == null || !beginSplice(sinkChannel)) {
+                source.step(this);
+            }
         }
+    }
+
+    /** A splice takes more system calls than a read and a write, and so pays only for many bytes. */
+    private boolean beginSplice(StreamChannel to) throws IOException {
+        if (spliceFailed || !isInBulk()) {
+            spliceFailed = false;
+            return false;
+        }
+        if (splice == null) {
+            splice = new SocketSplice(from(), to);
+        }
+        if (!splice.isPossible()) {
+            return false;
+        }
+        phase = SPLICE;
+        source.track(source.reactor().await(source.channel.registration(), Interest.READ, source));
+        return true;
+    }
+
+    /** The buffer is taken first, so that the bytes have a place whatever the sink does. */
+    private void spliceInput() throws IOException {
+        DirectBuffer rest = source.poolAfter(chunkBytes).poll();
+        chunk = rest;
+        int taken = rest == null ? 0 : Objects.requireNonNull(splice).move(rest);
+        if (rest != null && rest.size() == 0) {
+            releaseChunk();
+        }
+        spliceFailed = taken == 0;
+        if (spliceFailed) {
+            source.stepEnded(null);
+            return;
+        }
+        chunkBytes = taken;
+        untold = taken - (chunk == null ? 0 : chunk.size());
+        copied += untold;
+        sinkHasRoom = false;
+        enter(SPLICE);
+        if (chunk == null) {
+            tellProgress(0);
+        }
+        source.stepEnded(null);
+    }
+
+    private boolean isInBulk() {
+        return chunkBytes >= source.allocator().copies.bufferBytes();
     }
 
     /** A worker pays only for a file that is longer than the first buffer. */
     private boolean beginInKernel(StreamChannel to) throws IOException {
-        if (chunkBytes < source.allocator().copies.bufferBytes()
-                || kernelRefused
-                || !to.loop().inLoop()
-                || !to.takesKernelWrite(zeroCopy)
-                || source.hasKept()) {
+        if (!isInBulk() || kernelRefused || !to.loop().inLoop() || !to.takesKernelWrite(zeroCopy) || source.hasKept()) {
             return false;
         }
         long position = from().beginKernelRead();
@@ -316,16 +386,18 @@ public final class StreamCopy extends ReadCall implements IoCallback {
         } else if (!isEnding() || !Failures.isInterruption(failure)) {
             failAtSink(bytes, failure);
         }
-        if (bytes > 0) {
+        if (bytes + untold > 0) {
             tellProgress(bytes);
         }
         source.stepEnded(null);
     }
 
     private void tellProgress(long bytes) {
+        long total = bytes + untold;
+        untold = 0;
         phase = TELL;
         try {
-            progress.accept(bytes);
+            progress.accept(total);
         } catch (Throwable thrown) {
             source.channel.callbackThrew(thrown);
         }

@@ -141,6 +141,16 @@ public class WriteQueue extends OutputQueue {
         submit(new WritableWait(deadline, copy));
     }
 
+    /** Tells whether bytes may go out now with no call of their own, and if so counts them as written. */
+    final boolean admitsSplice() {
+        revokeFastPath();
+        if (!isFree() || wasCutShort()) {
+            return false;
+        }
+        written = true;
+        return true;
+    }
+
     /** Cancels the call that a copy has made. */
     final void cancelFor(StreamCopy copy) {
         cancelMatching(call -> call instanceof OutputCall made && made.callback() == copy);

@@ -55,11 +55,12 @@ public final class Machine {
 
     /** Describes the hardware and software in one sentence. */
     public static String describe() {
-        return "%s, %d cores, Linux %s, Java %s."
+        return "%s, %d cores, Linux %s with %s as its congestion control, Java %s."
                 .formatted(
                         field("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch")),
                         CORES.size(),
                         System.getProperty("os.version").replaceAll("-.*", ""),
+                        field("/proc/sys/net/ipv4/tcp_congestion_control", "").orElseThrow(),
                         System.getProperty("java.version"));
     }
 

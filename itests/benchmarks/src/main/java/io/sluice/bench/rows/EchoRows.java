@@ -12,6 +12,7 @@ import io.sluice.bench.echo.WakerEcho;
 import io.sluice.bench.harness.Contestant;
 import io.sluice.bench.harness.Jvm;
 import io.sluice.bench.harness.Load;
+import io.sluice.bench.harness.Plan;
 import io.sluice.bench.harness.Row;
 import io.sluice.bench.load.EchoLoad;
 import io.sluice.bench.load.SleepingLoad;
@@ -24,8 +25,15 @@ final class EchoRows {
 
     private EchoRows() {}
 
-    static List<Row> all() {
-        return List.of(epoll(), ioUring(), sleeping(), forms(), blocking());
+    static List<Row> all(Plan plan) {
+        return List.of(
+                epoll(),
+                ioUring(),
+                sleeping(),
+                forms(),
+                blocking(),
+                virtual("virtual-one", "on one connection", 1),
+                virtual("virtual-many", "on one of 700 connections", plan.count(700)));
     }
 
     private static Row epoll() {
@@ -75,21 +83,32 @@ final class EchoRows {
 
     private static Row blocking() {
         Contestant views = Servers.onLoop("blocking", "epoll", () -> new BlockingEcho(ConnectionThreads.platform()));
-        Contestant virtualViews = Servers.onLoop(
-                        "on virtual threads", "epoll", () -> new BlockingEcho(ConnectionThreads.virtual()))
-                .on(Jvm.JDK_25);
-        Contestant virtualOnRing = Servers.onLoop(
-                        "on virtual threads", "io_uring", () -> new BlockingEcho(ConnectionThreads.virtual()))
-                .on(Jvm.JDK_25);
         Contestant sockets = Contestant.of("JDK sockets", () -> new SocketEcho(ConnectionThreads.platform()));
-        Contestant virtualSockets = Contestant.of(
+        return onVirtualThreads(
+                new Row("echo-blocking", WORK + "with a thread for each; the virtual ones run on JDK 25")
+                        .drivenBy(LOAD)
+                        .with(views, sockets)
+                        .target(CPU, views, sockets, 1.2));
+    }
+
+    private static Row virtual(String name, String where, int connections) {
+        return onVirtualThreads(new Row(name, "TCP echo of 64 B " + where + ", on JDK 25 and for a client that sleeps")
+                .drivenBy(SleepingLoad.of(connections, 64)));
+    }
+
+    private static Row onVirtualThreads(Row row) {
+        Contestant onEpoll = virtualViews("epoll");
+        Contestant onRing = virtualViews("io_uring");
+        Contestant sockets = Contestant.of(
                         "JDK sockets on virtual threads", () -> new SocketEcho(ConnectionThreads.virtual()))
                 .on(Jvm.JDK_25);
-        return new Row("echo-blocking", WORK + "with a thread for each; the virtual ones run on JDK 25")
-                .drivenBy(LOAD)
-                .with(views, sockets, virtualViews, virtualOnRing, virtualSockets)
-                .target(CPU, views, sockets, 1.2)
-                .target(CPU, virtualViews, virtualSockets, 1)
-                .target(CPU, virtualOnRing, virtualSockets, 0.7);
+        return row.with(onEpoll, onRing, sockets)
+                .target(CPU, onEpoll, sockets, 1)
+                .target(CPU, onRing, sockets, 0.7);
+    }
+
+    private static Contestant virtualViews(String backend) {
+        return Servers.onLoop("on virtual threads", backend, () -> new BlockingEcho(ConnectionThreads.virtual()))
+                .on(Jvm.JDK_25);
     }
 }

@@ -12,7 +12,7 @@ public final class Rows {
     /** Returns the rows in the order of the report. Building them starts nothing. */
     public static List<Row> all(Plan plan) {
         return Stream.of(
-                        EchoRows.all(),
+                        EchoRows.all(plan),
                         WidthRows.all(plan),
                         RelayRows.all(plan),
                         TimerRows.all(plan),

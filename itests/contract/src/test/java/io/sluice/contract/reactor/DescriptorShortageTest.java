@@ -1,7 +1,7 @@
 package io.sluice.contract.reactor;
 
-import static io.sluice.contract.support.Libc.C;
-import static io.sluice.contract.support.Libc.checked;
+import static io.sluice.contract.support.DescriptorLimit.STANDARD_STREAMS;
+import static io.sluice.contract.support.DescriptorLimit.below;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.api.ErrorCode;
@@ -11,19 +11,16 @@ import io.sluice.api.OsError;
 import io.sluice.api.OwnedHandle;
 import io.sluice.api.ReactorException;
 import io.sluice.api.Registration;
+import io.sluice.contract.support.DescriptorLimit;
 import io.sluice.contract.support.Events;
 import io.sluice.contract.support.LeakCheck;
-import io.sluice.contract.support.Libc;
 import io.sluice.contract.support.Patience;
-import java.io.File;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.StandardProtocolFamily;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,46 +28,9 @@ import org.junit.jupiter.api.Test;
 /** A process that is out of descriptors gets {@code reactor.limit}, loses nothing, and recovers. */
 @Tag("linux")
 class DescriptorShortageTest extends Contract {
-    /** They hold the lowest numbers, so this limit leaves none free. */
-    private static final int STANDARD_STREAMS = 3;
-
-    /** A class in a folder, unlike one in a jar, takes a descriptor to load. */
     @BeforeAll
-    static void loadClassesFromFolders() throws IOException, ClassNotFoundException {
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            Path root = Path.of(entry);
-            if (Files.isDirectory(root.resolve("io/sluice"))) {
-                try (Stream<Path> files = Files.walk(root.resolve("io/sluice"))) {
-                    for (Path file : files.filter(each -> each.toString().endsWith(".class"))
-                            .toList()) {
-                        load(root.relativize(file).toString().replace('/', '.').replaceAll("\\.class$", ""));
-                    }
-                }
-            }
-        }
-    }
-
-    private static void load(String name) throws ClassNotFoundException {
-        try {
-            Class.forName(name, false, DescriptorShortageTest.class.getClassLoader());
-        } catch (NoClassDefFoundError needsAContainer) {
-            assertThat(needsAContainer).hasMessageContaining("org/");
-        }
-    }
-
-    /**
-     * Calls {@code work} while no descriptor can get a number from {@code limit} up. Counting the free numbers would not
-     * do, since the JVM's own threads open files for a moment.
-     */
-    private static <T> T below(int limit, Callable<T> work) throws Exception {
-        long[] limits = new long[2];
-        checked(C.getrlimit(Libc.LINUX_RLIMIT_NOFILE, limits));
-        checked(C.setrlimit(Libc.LINUX_RLIMIT_NOFILE, new long[] {limit, limits[1]}));
-        try {
-            return work.call();
-        } finally {
-            checked(C.setrlimit(Libc.LINUX_RLIMIT_NOFILE, limits));
-        }
+    static void loadClasses() throws IOException, ClassNotFoundException {
+        DescriptorLimit.loadClassesFromFolders();
     }
 
     @Test

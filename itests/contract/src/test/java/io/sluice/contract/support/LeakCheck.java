@@ -29,9 +29,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * other POSIX systems. Windows handles are not counted, because the JVM opens and closes its own all the time.
  */
 public final class LeakCheck implements BeforeEachCallback, AfterEachCallback {
-    /** Those of the JDK and the test runner. On JDK 25, {@link Process#onExit} starts a worker of the common pool. */
+    /** Those of the JDK and the test runner. Its fork-join pools run virtual threads, and {@link Process#onExit}. */
     private static final Pattern FOREIGN_THREADS =
-            Pattern.compile("(?s)(process reaper|ForkJoinPool\\.commonPool|junit-|surefire-|Attach).*");
+            Pattern.compile("(?s)(process reaper|ForkJoinPool|VirtualThread-|junit-|surefire-|Attach).*");
 
     private static final Pattern FOREIGN_FILES =
             Pattern.compile("(?s)|.*\\.jar|.*/lib/modules|/dev/u?random|/sys/fs/cgroup/.*");

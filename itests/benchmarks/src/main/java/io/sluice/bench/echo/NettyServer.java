@@ -2,6 +2,7 @@ package io.sluice.bench.echo;
 
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
@@ -14,10 +15,12 @@ import java.util.function.Consumer;
 
 /** Netty as an echo server or a proxy: no copy, a void promise, and one flush for each burst of reads. */
 public final class NettyServer implements Subject.Server {
+    private final NettyTransport transport;
     private final MultiThreadIoEventLoopGroup group;
     private final Channel listener;
 
     private NettyServer(NettyTransport transport, int loops, boolean autoRead, Consumer<Channel> accepted) {
+        this.transport = transport;
         group = transport.group(loops);
         listener = transport
                 .server(group)
@@ -54,6 +57,26 @@ public final class NettyServer implements Subject.Server {
                         }));
     }
 
+    /** Has one loop, and leaves each client's pipeline to the caller. */
+    public static NettyServer accepting(NettyTransport transport, Consumer<Channel> accepted) {
+        return new NettyServer(transport, 1, true, accepted);
+    }
+
+    /** Connects to this server from the listener's loop, and waits for that. */
+    public Channel connect(ChannelHandler handler) {
+        return transport
+                .client(listener)
+                .handler(handler)
+                .connect(listener.localAddress())
+                .syncUninterruptibly()
+                .channel();
+    }
+
+    /** Runs a task on the listener's loop. */
+    public void execute(Runnable task) {
+        listener.eventLoop().execute(task);
+    }
+
     @Override
     public int port() {
         return ((InetSocketAddress) listener.localAddress()).getPort();
@@ -66,10 +89,10 @@ public final class NettyServer implements Subject.Server {
 
     /** Needs no back-pressure, since a client has only one message on its way. */
     @SuppressWarnings("FutureReturnValueIgnored") // The client notices whatever fails.
-    private static final class Forward extends ChannelInboundHandlerAdapter {
+    public static final class Forward extends ChannelInboundHandlerAdapter {
         private final Channel sink;
 
-        Forward(Channel sink) {
+        public Forward(Channel sink) {
             this.sink = sink;
         }
 

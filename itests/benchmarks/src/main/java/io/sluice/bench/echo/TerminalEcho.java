@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers each request on a number of terminals with the same bytes, until the load hangs them up. */
 public final class TerminalEcho {
-    private static final int BUFFER_BYTES = 256;
+    static final int BUFFER_BYTES = 256;
 
     private TerminalEcho() {}
 
@@ -34,15 +34,21 @@ public final class TerminalEcho {
         for (String name : names.split(",", -1)) {
             RandomAccessFile port = new RandomAccessFile(name, "rw");
             ports.add(port);
-            Thread thread = new Thread(() -> echo(port));
-            thread.setDaemon(true);
-            thread.start();
+            start(() -> echo(port));
         }
         return () -> {
             for (RandomAccessFile port : ports) {
                 port.close();
             }
         };
+    }
+
+    /** Starts the thread for one port. */
+    static Thread start(Runnable echo) {
+        Thread thread = new Thread(echo);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
     }
 
     private static void echo(RandomAccessFile port) {

@@ -3,6 +3,7 @@ package io.sluice.bench.rows;
 import static io.sluice.bench.harness.Metric.CPU;
 import static io.sluice.bench.harness.Metric.WALL;
 
+import io.sluice.bench.echo.SerialCommEcho;
 import io.sluice.bench.echo.TerminalEcho;
 import io.sluice.bench.harness.Contestant;
 import io.sluice.bench.harness.Jvm;
@@ -25,12 +26,14 @@ final class DeviceRows {
         Contestant epoll = new Contestant("Sluice epoll", Jvm.PLAIN, names -> TerminalEcho.onLoop("epoll", names));
         Contestant ring = new Contestant("Sluice io_uring", Jvm.PLAIN, names -> TerminalEcho.onLoop("io_uring", names));
         Contestant threads = new Contestant("A thread for each port", Jvm.PLAIN, TerminalEcho::onThreads);
+        Contestant serialComm = new Contestant("jSerialComm", Jvm.PLAIN, SerialCommEcho::new);
         return new Row("terminals", "A request of 8 bytes and its reply, on each of 64 pseudo-terminals")
                 .drivenBy(contestant -> new TerminalLoad(contestant, 64))
                 .inRounds(31)
-                .with(epoll, ring, threads)
+                .with(epoll, ring, threads, serialComm)
                 .target(CPU, epoll, threads, 0.5)
-                .compare(CPU, ring, threads);
+                .compare(CPU, ring, threads)
+                .compare(CPU, epoll, serialComm);
     }
 
     private static Row children(int count) {

@@ -29,11 +29,15 @@ final class TimerRows {
         Contestant netty =
                 Contestant.of("Netty", () -> new TimerChurn.Futures(pending, Scheduler.netty(NettyTransport.EPOLL)));
         Contestant jdk = Contestant.of("JDK executor", () -> new TimerChurn.Futures(pending, Scheduler.jdk()));
+        Contestant arrayRow = Contestant.of("Floor, one array row", () -> new TimerChurn.ArrayRow(pending));
+        Contestant newObject = Contestant.of("Floor, one new object", () -> new TimerChurn.NewObject(pending));
         return new Row("timers-pending", "Cancel a random one of a million timers, and schedule another")
-                .with(tokens, fresh, restarted, agrona, netty, jdk)
+                .with(tokens, fresh, restarted, agrona, netty, jdk, arrayRow, newObject)
                 .target(CPU, tokens, agrona, 0.5)
                 .target(CPU, fresh, netty, 0.2)
                 .target(CPU, restarted, netty, 0.2)
+                .compare(CPU, arrayRow, agrona)
+                .compare(CPU, newObject, netty)
                 .allocationFree(tokens, restarted);
     }
 

@@ -11,9 +11,11 @@ import io.sluice.bench.types.ChannelBursts;
 import io.sluice.bench.types.ChannelScan;
 import io.sluice.bench.types.DatagramTrips;
 import io.sluice.bench.types.FileReads;
+import io.sluice.bench.types.NettyTrips;
 import io.sluice.bench.types.SelectorTrips;
 import io.sluice.bench.types.SslSocketTrips;
 import io.sluice.bench.types.StreamTrips;
+import io.sluice.bench.work.BlockingReads;
 import io.sluice.bench.work.ChannelReads;
 import java.util.List;
 
@@ -53,15 +55,9 @@ final class TypeRows {
                         0.35,
                         Bursts::udp,
                         Contestant.of("DatagramChannel", ChannelBursts::udp)),
-                row(
-                        "small-writes",
-                        "32 TCP writes of 64 B in a row, and the reads for them",
-                        0.2,
-                        0.2,
-                        Bursts::tcp,
-                        Contestant.of("SocketChannel", ChannelBursts::tcp)),
-                tls("type-tls", "64 B", secured, SHORT, 0.7),
-                tls("type-tls-bulk", "32 KiB", secured, 32 << 10, 1),
+                smallWrites(),
+                tls("type-tls", "64 B", secured, SHORT, 0.7, Double.NaN),
+                tls("type-tls-bulk", "32 KiB", secured, 32 << 10, 1, 1),
                 row(
                         "type-positional-file",
                         "A direct read of 4 KiB from a PositionalFile, 32 at a time",
@@ -69,13 +65,7 @@ final class TypeRows {
                         Double.NaN,
                         backend -> FileReads.direct(backend, blocks),
                         Contestant.of("AsynchronousFileChannel", () -> ChannelReads.direct(blocks))),
-                row(
-                        "cached-reads",
-                        "A read of 4 KiB at a random place of a cached PositionalFile, one at a time",
-                        1,
-                        1,
-                        backend -> FileReads.cached(backend, blocks),
-                        Contestant.of("AsynchronousFileChannel", () -> ChannelReads.cached(blocks))),
+                cachedReads(blocks),
                 row(
                                 "type-stream-file",
                                 "The next 64 KiB of a cached StreamFile",
@@ -86,20 +76,57 @@ final class TypeRows {
                         .with(Contestant.of("FileChannel", () -> new ChannelScan.Blocking(blocks))));
     }
 
-    private static Row tls(String name, String size, int connections, int bytes, double limit) {
+    private static Row smallWrites() {
+        Contestant netty = Contestant.of("Netty, one flush", NettyTrips::bursts);
+        return row(
+                        "small-writes",
+                        "32 TCP writes of 64 B in a row, and the reads for them",
+                        0.2,
+                        0.2,
+                        Bursts::tcp,
+                        Contestant.of("SocketChannel", ChannelBursts::tcp))
+                .with(netty)
+                .target(CPU, onEpoll(Bursts::tcp), netty, 1);
+    }
+
+    private static Row tls(String name, String size, int connections, int bytes, double jdkLimit, double nettyLimit) {
+        OnBackend sluice = backend -> StreamTrips.tls(backend, connections, bytes);
+        Contestant netty = Contestant.of("Netty with the same SSLEngine", () -> NettyTrips.jdkTls(connections, bytes));
+        Contestant boring = Contestant.of("Netty with BoringSSL", () -> NettyTrips.boringSsl(connections, bytes));
         return row(
                         name,
                         "A round trip of " + size + " on each of 32 TLS 1.3 connections, both ends counted",
-                        limit,
-                        limit,
-                        backend -> StreamTrips.tls(backend, connections, bytes),
+                        jdkLimit,
+                        jdkLimit,
+                        sluice,
                         Contestant.of("SSLSocket", () -> new SslSocketTrips(connections, bytes)))
+                .with(netty, boring)
+                .target(CPU, onEpoll(sluice), netty, nettyLimit)
+                .compare(CPU, onEpoll(sluice), boring)
                 .slowToWarmUp();
+    }
+
+    private static Row cachedReads(int blocks) {
+        Contestant jdk = Contestant.of("AsynchronousFileChannel", () -> ChannelReads.cached(blocks));
+        Contestant floor = Contestant.of("FileChannel, blocking", () -> new BlockingReads(blocks));
+        return row(
+                        "cached-reads",
+                        "A read of 4 KiB at a random place of a cached PositionalFile, one at a time",
+                        1,
+                        1,
+                        backend -> FileReads.cached(backend, blocks),
+                        jdk)
+                .with(floor)
+                .compare(CPU, floor, jdk);
+    }
+
+    private static Contestant onEpoll(OnBackend sluice) {
+        return Contestant.of("Sluice epoll", () -> sluice.open("epoll"));
     }
 
     private static Row row(
             String name, String title, double epollLimit, double ringLimit, OnBackend sluice, Contestant jdk) {
-        Contestant epoll = Contestant.of("Sluice epoll", () -> sluice.open("epoll"));
+        Contestant epoll = onEpoll(sluice);
         Contestant ring = Contestant.of("Sluice io_uring", () -> sluice.open("io_uring"));
         return new Row(name, title)
                 .with(epoll, ring, jdk)

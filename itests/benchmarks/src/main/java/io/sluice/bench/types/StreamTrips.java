@@ -41,8 +41,7 @@ public final class StreamTrips extends LoopWork {
     public static StreamTrips tls(String backend, int connections, int bytes)
             throws IOException, GeneralSecurityException {
         StreamTrips trips = new StreamTrips(backend, bytes);
-        Authority authority = new Authority();
-        TlsSettings tls = TlsSettings.of(authority.context(authority.issue("localhost")));
+        TlsSettings tls = tlsSettings();
         try (TcpListener listener = TcpListener.open(trips.loop, Server.anyPort())) {
             InetSocketAddress address = listener.localAddress();
             for (int i = 0; i < connections; i++) {
@@ -54,6 +53,12 @@ public final class StreamTrips extends LoopWork {
             }
         }
         return trips;
+    }
+
+    /** Returns settings for both ends, with a new certificate for {@code localhost}. */
+    static TlsSettings tlsSettings() throws IOException, GeneralSecurityException {
+        Authority authority = new Authority();
+        return TlsSettings.of(authority.context(authority.issue("localhost")));
     }
 
     /** Is short, as a socket's path must be. */

@@ -154,6 +154,65 @@ public abstract class TimerChurn implements Subject.Workload {
         }
     }
 
+    /** A floor for tokens: it checks the row that an id names and rewrites it. Nothing could ever fire. */
+    public static final class ArrayRow extends TimerChurn {
+        private static final int ID = 0;
+        private static final int DEADLINE = 1;
+        private static final int TOKEN = 2;
+        private static final int WIDTH = 3;
+
+        private final long[] rows = new long[pending * WIDTH];
+        private final long[] ids = new long[pending];
+        private long generation;
+
+        public ArrayRow(int pending) {
+            super(pending);
+        }
+
+        @Override
+        void schedule(int index, long nowNanos, long delayNanos) {
+            long id = (++generation << Integer.SIZE) | index;
+            rows[index * WIDTH + ID] = id;
+            rows[index * WIDTH + DEADLINE] = nowNanos + delayNanos;
+            rows[index * WIDTH + TOKEN] = index;
+            ids[index] = id;
+        }
+
+        @Override
+        boolean cancel(int index) {
+            // As with any token, the row is known only once the id has been loaded.
+            long id = ids[index];
+            return rows[(int) id * WIDTH + ID] == id;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** A floor for timers that are new objects: it only stores one in the caller's array. */
+    public static final class NewObject extends TimerChurn {
+        private record Handle(long deadlineNanos) {}
+
+        private final @Nullable Handle[] handles = new Handle[pending];
+
+        public NewObject(int pending) {
+            super(pending);
+        }
+
+        @Override
+        void schedule(int index, long nowNanos, long delayNanos) {
+            handles[index] = new Handle(nowNanos + delayNanos);
+        }
+
+        @Override
+        boolean cancel(int index) {
+            return handles[index] != null;
+        }
+
+        @Override
+        public void close() {}
+    }
+
     /** An executor's timers, used from its own thread, where they are cheapest. */
     public static final class Futures extends TimerChurn {
         private final Future<?>[] futures = new Future<?>[pending];

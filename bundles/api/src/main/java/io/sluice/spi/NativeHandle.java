@@ -72,7 +72,7 @@ public abstract non-sealed class NativeHandle implements OwnedHandle {
         throw new UnsupportedOperationException(this + " takes no copies");
     }
 
-    /** Returns a new splicer for this connection as the sink, or null if a copy through a buffer costs less. */
+    /** Returns a new splicer for this connection as the sink, or null if that would block or cost more than a copy. */
     public @Nullable Splicer newSplicer() {
         return null;
     }

@@ -1,5 +1,6 @@
 package io.sluice.spi;
 
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -16,8 +17,9 @@ public interface Splicer extends AutoCloseable {
      */
     int move(NativeHandle source, NativeHandle sink, DirectBuffer rest);
 
-    /** Tells whether the last move has had the system's one report that the sink was reset. */
-    boolean sawSinkReset();
+    /** Returns the connection whose one report of a reset the last move has had from the system, if any. */
+    @Nullable
+    NativeHandle resetSide();
 
     /** Gives up this object's share of what the moves use. Call it once. */
     @Override

@@ -4,6 +4,7 @@ import io.sluice.api.Interest;
 import io.sluice.api.ReactorException;
 import io.sluice.posix.sys.Abi;
 import io.sluice.posix.sys.Descriptors;
+import io.sluice.posix.sys.Errno;
 import io.sluice.posix.sys.HotCalls;
 import io.sluice.posix.sys.Libc;
 import io.sluice.posix.sys.NativeBlock;
@@ -36,16 +37,19 @@ final class LinuxSplicer implements Splicer {
 
     private static int splicers;
 
-    private boolean sinkReset;
+    private @Nullable NativeHandle resetSide;
 
     private LinuxSplicer() {}
 
-    /** Returns null for a sink under BBR. That sets a timer for each packet that comes early, which outweighs the copy. */
+    /**
+     * Returns null for a sink that its user has made to block, and for one under BBR. That sets a timer for each packet
+     * that comes early, which outweighs the copy.
+     */
     static @Nullable Splicer open(int sink) {
         byte[] control = new byte[PACED.length];
         Libc.getsockopt(
                 sink, Abi.constant("IPPROTO_TCP"), Abi.constant("TCP_CONGESTION"), control, new int[] {control.length});
-        if (Arrays.equals(control, PACED)) {
+        if (Arrays.equals(control, PACED) || !Descriptors.hasFlag(sink, "O_NONBLOCK")) {
             return null;
         }
         Splicer splicer = new LinuxSplicer();
@@ -57,7 +61,7 @@ final class LinuxSplicer implements Splicer {
 
     @Override
     public int move(NativeHandle source, NativeHandle sink, DirectBuffer rest) {
-        sinkReset = false;
+        resetSide = null;
         Pipe pipe = borrow();
         if (pipe == null) {
             return 0;
@@ -73,8 +77,8 @@ final class LinuxSplicer implements Splicer {
     }
 
     @Override
-    public boolean sawSinkReset() {
-        return sinkReset;
+    public @Nullable NativeHandle resetSide() {
+        return resetSide;
     }
 
     @Override
@@ -99,6 +103,8 @@ final class LinuxSplicer implements Splicer {
         }
         int taken = (int) pipe.splice(source.fd(), pipe.input(), rest.capacity());
         if (taken <= 0) {
+            // It finds no bytes at an urgent mark, and then takes an error that has come since the poll.
+            resetSide = taken < 0 && taken != -Errno.EAGAIN && source.hasHungUp() ? source : null;
             return 0;
         }
         int left = (int) (taken - Math.max(0, pipe.splice(pipe.output(), sink.fd(), taken)));
@@ -109,7 +115,7 @@ final class LinuxSplicer implements Splicer {
             }
             rest.produce(left);
             boolean endedInOrder = counted == 2;
-            sinkReset = !endedInOrder && sink.hasHungUp();
+            resetSide = !endedInOrder && sink.hasHungUp() ? sink : null;
         }
         return taken;
     }
@@ -121,10 +127,16 @@ final class LinuxSplicer implements Splicer {
                 return IDLE.pop();
             }
         }
+        int[] ends = new int[2];
+        if (Descriptors.pipe(ends) < 0) {
+            return null;
+        }
+        // A pipe that may not grow still works, in smaller steps.
+        Variadic.fcntl(ends[1], Abi.constant("F_SETPIPE_SZ"), PIPE_BYTES);
         try {
-            Pipe pipe = new Pipe();
-            return pipe.open() ? pipe : null;
+            return new Pipe(ends[0], ends[1], new HotCalls(), new PollArray(2));
         } catch (ReactorException noMemory) {
+            Arrays.stream(ends).forEach(Descriptors::close);
             return null;
         }
     }
@@ -148,35 +160,14 @@ final class LinuxSplicer implements Splicer {
         }
     }
 
-    private static final class Pipe {
-        final HotCalls system = new HotCalls();
-        final PollArray sides = new PollArray(2);
-        private final int[] ends = new int[2];
-
-        /** A pipe that may not grow still works, in smaller steps. */
-        boolean open() {
-            if (Descriptors.pipe(ends) < 0) {
-                return false;
-            }
-            Variadic.fcntl(input(), Abi.constant("F_SETPIPE_SZ"), PIPE_BYTES);
-            return true;
-        }
-
-        int output() {
-            return ends[0];
-        }
-
-        int input() {
-            return ends[1];
-        }
-
+    private record Pipe(int output, int input, HotCalls system, PollArray sides) {
         long splice(int from, int to, long count) {
             return system.call(SPLICE, from, 0, to, 0, count, NON_BLOCKING);
         }
 
         void close() {
-            Descriptors.close(ends[0]);
-            Descriptors.close(ends[1]);
+            Descriptors.close(output);
+            Descriptors.close(input);
         }
     }
 }

@@ -119,7 +119,8 @@ final class FastReads {
     }
 
     /** A virtual thread would hold its carrier for a wait. It lets the others run, which takes long when that pays. */
-    @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on who runs; a read that finds no bytes goes to the loop.
+    @SuppressWarnings(
+            "ThreadPriorityCheck") // Nothing depends on who runs; a read that finds no bytes goes to the loop.
     private static void pause(FastPath path, int millis) {
         if (isVirtual()) {
             Thread.yield();

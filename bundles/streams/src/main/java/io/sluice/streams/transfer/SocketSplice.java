@@ -1,5 +1,6 @@
 package io.sluice.streams.transfer;
 
+import io.sluice.api.Registration;
 import io.sluice.spi.DirectBuffer;
 import io.sluice.spi.NativeHandle;
 import io.sluice.spi.Splicer;
@@ -11,7 +12,9 @@ final class SocketSplice {
     private final StreamChannel source;
     private final StreamChannel sink;
     private @Nullable Splicer splicer;
-    private boolean asked;
+
+    /** The sink's registration that was last asked for a splicer. */
+    private @Nullable Registration asked;
 
     SocketSplice(StreamChannel source, StreamChannel sink) {
         this.source = source;
@@ -23,8 +26,9 @@ final class SocketSplice {
         if (!source.splices() || !sink.loop().inLoop() || !sink.splices() || source.reads.hasKept()) {
             return false;
         }
-        if (!asked) {
-            asked = true;
+        if (!sink.registration().equals(asked)) {
+            asked = sink.registration();
+            close();
             splicer = handleOf(sink).newSplicer();
         }
         return splicer != null;
@@ -35,12 +39,13 @@ final class SocketSplice {
      * that the sink has accepted. Returns the bytes taken, or 0 if a read has to go on.
      */
     int move(DirectBuffer rest) throws IOException {
-        if (splicer == null || !isPossible() || !sink.writes.admitsSplice()) {
+        if (!isPossible() || splicer == null || !sink.writes.admitsSplice()) {
             return 0;
         }
         int taken = splicer.move(handleOf(source), handleOf(sink), rest);
-        if (splicer.sawSinkReset()) {
-            sink.noteReset();
+        NativeHandle reset = splicer.resetSide();
+        if (reset != null) {
+            (reset == handleOf(sink) ? sink : source).noteReset();
         }
         source.reads.reactor().countBytes(taken, taken - rest.size());
         return taken;

@@ -227,6 +227,9 @@ public final class StreamCopy extends ReadCall implements IoCallback {
             }
             releaseChunk();
         }
+        if (untold > 0) {
+            tellProgress(0);
+        }
         if (future == null) {
             Objects.requireNonNull(callback).done(copied, failure);
             return;
@@ -247,7 +250,8 @@ public final class StreamCopy extends ReadCall implements IoCallback {
             throw Arguments.invalid("a direct file takes only whole blocks, and transferTo writes whatever has arrived;"
                     + " open the file without DIRECT, or use readFully and writeAll");
         }
-        if (copied > 0 && Deadlines.hasPassed(endNanos)) {
+        // A splice that took nothing has left an end or an error to this read, and that may have come in time.
+        if (copied > 0 && !spliceFailed && Deadlines.hasPassed(endNanos)) {
             throw new ReactorException(ErrorCode.TIMEOUT, source.channel + " had not ended at the copy's deadline");
         }
         if (!sinkHasRoom

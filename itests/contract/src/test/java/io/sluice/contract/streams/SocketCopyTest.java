@@ -15,6 +15,7 @@ import io.sluice.api.OwnedHandle;
 import io.sluice.contract.support.DescriptorLimit;
 import io.sluice.contract.support.Endings;
 import io.sluice.contract.support.LeakCheck;
+import io.sluice.contract.support.Libc;
 import io.sluice.contract.support.Loops;
 import io.sluice.contract.support.Loops.Pair;
 import io.sluice.contract.support.Patience;
@@ -50,6 +51,7 @@ class SocketCopyTest {
     /** The size of a copy's first read. One that is full makes the next step a splice. */
     private static final int BULK_BYTES = 32 << 10;
 
+    private static final int F_SETFL = 4;
     private static final int IPPROTO_TCP = 6;
     private static final int TCP_CONGESTION = 13;
 
@@ -124,12 +126,8 @@ class SocketCopyTest {
     void aSinkUnderBbrIsNotSpliced() throws IOException {
         Proxy proxy = proxy();
         assumeTrue(setCongestionControl(proxy.sink, "bbr"), "this kernel offers no BBR");
-        long before = pipeEnds();
 
-        var unused = proxy.copyInBulk(TransferOptions.DEFAULT);
-        assertCarries(proxy, 1_000);
-
-        assertThat(pipeEnds()).isEqualTo(before);
+        assertCopiesWithoutAPipe(proxy);
     }
 
     @Test
@@ -199,6 +197,49 @@ class SocketCopyTest {
 
         Endings.assertEndsWith(ErrorCode.TIMEOUT, copy);
         assertThat(join(copy.progress())).isEqualTo(BULK_BYTES);
+    }
+
+    /** The timeout must outlast the start of the copy, also on a slow machine. */
+    @Test
+    void anEndThatCameInTimeBeatsADeadlineThatIsSeenLate() throws IOException {
+        Proxy proxy = proxy();
+        Duration timeout = BOUND.dividedBy(10);
+        IoFuture<Long> copy = proxy.copyInBulk(TransferOptions.DEFAULT.withTimeout(timeout));
+
+        CompletableFuture<Void> gate = Loops.stall(proxy.source.loop());
+        join(proxy.sender.shutdownOutput());
+        join(loops.loop().sleep(timeout));
+        gate.complete(null);
+
+        assertThat(join(copy)).isEqualTo(BULK_BYTES);
+    }
+
+    @Test
+    void theListenerHearsOfEveryByteThatACancelledCopyCounts() throws IOException {
+        Proxy proxy = proxy();
+        proxy.receiver.setOption(StandardSocketOptions.SO_RCVBUF, 16 << 10);
+        AtomicLong told = new AtomicLong();
+        IoFuture<Long> copy = proxy.copyInBulk(TransferOptions.DEFAULT.withProgress(told::addAndGet));
+        proxy.sink.setOption(StandardSocketOptions.SO_SNDBUF, 4 << 10);
+
+        CompletableFuture<Void> gate = Loops.stall(proxy.source.loop());
+        proxy.preload(46_000);
+        // The loop takes this before it polls, and the cancel in it reaches the queue only after the splice.
+        proxy.source.loop().execute(() -> cancelBehindThePoll(proxy.source.loop(), copy));
+        gate.complete(null);
+
+        assertThat(join(copy.progress())).isEqualTo(told.get());
+        proxy.sink.setOption(StandardSocketOptions.SO_LINGER, 0);
+    }
+
+    @Test
+    void aSinkThatWasMadeToBlockIsNotSpliced() throws IOException {
+        Proxy proxy = proxy();
+        OwnedHandle socket = proxy.sink.release();
+        Libc.checked(Libc.C.fcntl((int) socket.value(), F_SETFL, 0));
+        proxy.sink.assign(socket);
+
+        assertCopiesWithoutAPipe(proxy);
     }
 
     @Test
@@ -284,6 +325,22 @@ class SocketCopyTest {
         } finally {
             stream.assign(socket);
         }
+    }
+
+    private static void assertCopiesWithoutAPipe(Proxy proxy) throws IOException {
+        long before = pipeEnds();
+        var unused = proxy.copyInBulk(TransferOptions.DEFAULT);
+        assertCarries(proxy, 1_000);
+        assertThat(pipeEnds()).isEqualTo(before);
+    }
+
+    /** Commands get a slice of time, and the loop polls once one has used that up. */
+    private static void cancelBehindThePoll(EventLoop loop, IoFuture<Long> copy) {
+        loop.execute(() -> Patience.spin(1_000_000));
+        for (int i = 0; i < 200; i++) {
+            loop.execute(() -> {});
+        }
+        Patience.elsewhere(() -> copy.cancel(false));
     }
 
     private static void assertCarries(Proxy proxy, int count) throws IOException {

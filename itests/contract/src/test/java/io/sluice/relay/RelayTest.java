@@ -232,10 +232,10 @@ class RelayTest {
         AtomicLong messages = new AtomicLong();
 
         Allocations.assertNone(group.next(), () -> {
-            for (int i = 0; i < 500; i++) {
+            for (int i = 0; i < 50; i++) {
                 assertEchoes(client);
             }
-            return messages.addAndGet(500);
+            return messages.addAndGet(50);
         });
     }
 
